@@ -1,0 +1,18 @@
+"""Comity finds toxic comments, offline."""
+
+from comity.errors import ComityError, InputError, InputTypeError, ModelError
+from comity.scoring.classifier import Classifier
+from comity.scoring.inputs import MAX_CHARACTERS
+from comity.scoring.results import Result, Span
+
+__version__ = "0.1.0"
+__all__ = [
+    "MAX_CHARACTERS",
+    "Classifier",
+    "ComityError",
+    "InputError",
+    "InputTypeError",
+    "ModelError",
+    "Result",
+    "Span",
+]

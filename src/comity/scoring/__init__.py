@@ -1,0 +1,1 @@
+"""Scoring comments with a model folder. Imports no other part of Comity but its errors."""

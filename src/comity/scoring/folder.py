@@ -1,0 +1,120 @@
+"""Reading and writing a model folder: a manifest, and the data files that it lists."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from comity.atomic import replacing
+from comity.errors import InputError, InputTypeError, ModelError
+from comity.scoring.grams import GramReader
+from comity.scoring.manifest import FORMAT, Manifest
+from comity.scoring.model import Model
+from comity.scoring.pieces import PieceReader
+from comity.scoring.reader import Reader
+from comity.scoring.stage import Stage
+from comity.scoring.vocabulary import TfidfReader, WordReader
+
+BUNDLED = ("default", "fast")
+MANIFEST, CARD = "manifest.json", "README.md"
+_READERS: dict[str, Callable[..., Reader]] = {
+    reader.kind: reader for reader in (GramReader, PieceReader, TfidfReader, WordReader)
+}
+
+Part = tuple[Reader, bytes]
+"""A reader and its ONNX network."""
+
+
+def locate(model: str | os.PathLike[str]) -> Path:
+    """Return the folder of a bundled model's name, or of a path."""
+    if not isinstance(model, str | os.PathLike):
+        raise InputTypeError(f"the model must be a name or a path, not {type(model).__name__}")
+    if model in BUNDLED:
+        return Path(__file__).with_name("models") / model
+    return Path(model).expanduser().absolute()
+
+
+def read_folder(folder: Path) -> tuple[Manifest, list[Part]]:
+    """Return a folder's manifest and parts, having checked every file."""
+    if not (folder / MANIFEST).is_file():
+        cause = f"it has no {MANIFEST}" if folder.is_dir() else "no such folder exists"
+        raise ModelError(
+            f"no model at {folder}: {cause}; give 'default', 'fast' or a folder from comity train"
+        )
+    try:
+        stored = json.loads((folder / MANIFEST).read_bytes())
+        if (version := stored.pop("format")) > FORMAT:
+            raise ModelError(
+                f"the model at {folder} has format version {version}, newer than the {FORMAT} "
+                "that this release reads; upgrade Comity"
+            )
+        checksums, stages = stored.pop("checksums"), stored.pop("stages")
+        parts = []
+        for stage in stages:
+            _verified(folder, stage["vocabulary"], checksums)
+            reader = _READERS[stage["reader"]](folder / stage["vocabulary"], **stage["options"])
+            parts.append((reader, _verified(folder, stage["network"], checksums)))
+        return Manifest(**stored), parts
+    except (ValueError, TypeError, KeyError, AttributeError, OSError) as error:
+        raise _damaged(folder, f"{MANIFEST} is not valid ({error!r})") from error
+
+
+def load_model(folder: Path) -> Model:
+    """Return the model in a folder, ready to score."""
+    manifest, parts = read_folder(folder)
+    try:
+        return Model(manifest, [Stage(*part) for part in parts])
+    except Exception as error:  # The runtime's errors have no common base.
+        raise _damaged(folder, f"its networks do not load ({error})") from error
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse a place where writing a model would destroy anything but an older model."""
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise InputError(f"{folder} is a file; choose a folder for the model")
+    try:
+        ours = {MANIFEST, CARD, *json.loads((folder / MANIFEST).read_bytes())["checksums"]}
+    except (OSError, ValueError, KeyError, TypeError):
+        ours = set()
+    if others := sorted({path.name for path in folder.iterdir()} - ours):
+        raise InputError(f"{folder} holds {others[0]}, no part of a model; choose a new folder")
+
+
+def write_folder(folder: Path, manifest: Manifest, parts: Sequence[Part], card: str) -> None:
+    """Write a model folder all-or-nothing, in place of any older model there."""
+    check_destination(folder)
+    with replacing(folder) as draft:
+        draft.mkdir()
+        stages = []
+        for number, (reader, network) in enumerate(parts, 1):
+            vocabulary, options = reader.save(draft / f"stage{number}")
+            name = f"stage{number}.onnx"
+            (draft / name).write_bytes(network)
+            stage = {"reader": reader.kind, "vocabulary": vocabulary.name, "options": options}
+            stages.append(stage | {"network": name})
+        checksums = {path.name: _checksum(path.read_bytes()) for path in sorted(draft.iterdir())}
+        stored = {"format": FORMAT, **asdict(manifest), "stages": stages, "checksums": checksums}
+        (draft / MANIFEST).write_text(json.dumps(stored, indent=1) + "\n")
+        (draft / CARD).write_text(card, encoding="utf-8")
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _verified(folder: Path, name: str, checksums: dict[str, Any]) -> bytes:
+    if Path(name).name != name or not (folder / name).is_file():
+        raise _damaged(folder, f"{name} is missing")
+    content = (folder / name).read_bytes()
+    if _checksum(content) != checksums[name]:
+        raise _damaged(folder, f"{name} does not match its checksum")
+    return content
+
+
+def _damaged(folder: Path, cause: str) -> ModelError:
+    return ModelError(f"the model at {folder} is damaged: {cause}; copy or train it again")

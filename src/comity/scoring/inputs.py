@@ -1,0 +1,56 @@
+"""Checking the texts that callers pass, and grouping them into batches."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from comity.errors import InputError, InputTypeError
+
+MAX_CHARACTERS = 2**20
+"""The longest text that is scored."""
+
+
+def checked(text: object, position: int | None = None) -> str:
+    """Return the text, or raise an error that says what is wrong with it."""
+    if isinstance(text, str) and len(text) <= MAX_CHARACTERS:
+        return text
+    name = "the text" if position is None else f"the text at position {position}"
+    if isinstance(text, str):
+        raise InputError(
+            f"{name} has {len(text):,} characters, over the limit of {MAX_CHARACTERS:,}; "
+            "split it and score the parts"
+        )
+    if isinstance(text, bytes | bytearray):
+        advice = "decode it first"
+    elif isinstance(text, list | tuple):
+        advice = "use classify_many or predict_proba for several texts"
+    else:
+        advice = "drop missing values or replace them with ''"
+    found = "None" if text is None else type(text).__name__
+    raise InputTypeError(f"{name} must be a str, not {found}; {advice}")
+
+
+def each_text(texts: Any) -> Iterator[str]:
+    """Return a lazy iterator over checked texts; a wrong container is refused at once."""
+    if isinstance(texts, str):
+        raise InputTypeError("expected a list of texts, not one string; use [text] or classify")
+    if isinstance(texts, Mapping) or hasattr(texts, "columns"):
+        raise InputTypeError(f"expected a list of texts, not a {type(texts).__name__}; pass a column")
+    if hasattr(texts, "to_pylist"):  # Arrow arrays iterate as scalars, not as strings.
+        texts = texts.to_pylist()
+    if isinstance(texts, bytes | bytearray) or not isinstance(texts, Iterable):
+        found = "None" if texts is None else type(texts).__name__
+        raise InputTypeError(f"expected a list of texts (str), not {found}")
+    return (checked(text, position) for position, text in enumerate(texts))
+
+
+def batches(texts: Iterable[str], characters: int, *, start: int | None = None) -> Iterator[list[str]]:
+    """Group texts up to about `characters` a batch, doubling up to that from `start`."""
+    batch, size, room = [], 0, start or characters
+    for text in texts:
+        batch.append(text)
+        size += len(text) + 32  # A text costs something even when it is empty.
+        if size >= room:
+            yield batch
+            batch, size, room = [], 0, min(2 * room, characters)
+    if batch:
+        yield batch

@@ -1,0 +1,54 @@
+"""The settings that a model folder keeps in `manifest.json`."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from comity.scoring.preparation import PREPARATIONS
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """Everything about a model but its networks. Lists of numbers follow the order of `labels`."""
+
+    labels: list[str]
+    preparation: str
+    window: int
+    """The most characters of prepared text that are read at once."""
+    thresholds: list[float]
+    slopes: list[float]
+    intercepts: list[float]
+    """A probability is sigmoid(slope * logit + intercept)."""
+    blend: list[float] | None = None
+    """With two stages, the second's share of each logit."""
+    gate: float = 0.0
+    """The second stage reads a window if the first's top probability is this much a character."""
+    at_most: dict[str, str] = field(default_factory=dict)
+    """Labels whose score may not exceed another's."""
+    english: bool = True
+    blame_threshold: float = 0.5
+    perspective: dict[str, dict[str, list[float]]] = field(default_factory=dict)
+    """For a label, the points `ours` and `theirs` of a rising map to Perspective's scale."""
+    record: dict[str, Any] = field(default_factory=dict)
+    """How the model was made; scoring does not read it."""
+
+    def __post_init__(self) -> None:
+        if self.preparation not in PREPARATIONS:
+            raise ValueError(f"unknown preparation {self.preparation!r}")
+        if not isinstance(self.window, int) or self.window < 12:
+            raise ValueError(f"window is {self.window!r}, not a whole number from 12")
+        if not self.labels or len({label.strip() for label in self.labels}) != len(self.labels):
+            raise ValueError("labels must be distinct names")
+        for name in ("thresholds", "slopes", "intercepts", *(["blend"] if self.blend else [])):
+            values = np.array(getattr(self, name), float)
+            if values.shape != (len(self.labels),) or not np.isfinite(values).all():
+                raise ValueError(f"{name} must be {len(self.labels)} numbers, one a label")
+        if not all(0 < threshold <= 1 for threshold in self.thresholds):
+            raise ValueError("thresholds must be over 0 and at most 1")
+        if not (0 <= self.gate <= 1 and 0 < self.blame_threshold < 1):
+            raise ValueError("gate and blame_threshold must be from 0 to 1")
+        if unknown := {*self.at_most, *self.at_most.values(), *self.perspective} - {*self.labels}:
+            raise ValueError(f"{sorted(unknown)} are not among the labels")

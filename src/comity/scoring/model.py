@@ -1,0 +1,72 @@
+"""From text to probabilities: prepare, cut into windows, screen, blend, calibrate."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from comity.scoring.manifest import Manifest
+from comity.scoring.preparation import PREPARATIONS
+from comity.scoring.reader import Floats
+from comity.scoring.stage import Stage
+from comity.scoring.windows import windows
+
+_GATE_RAMP = 4.0
+
+
+def sigmoid(logits: NDArray[Any]) -> Floats:
+    probabilities: Floats = 1 / (1 + np.exp(-np.maximum(logits, -80), dtype=np.float32))
+    return probabilities
+
+
+class Model:
+    """One stage, or a cheap first stage that screens windows for a dearer second."""
+
+    def __init__(self, manifest: Manifest, stages: Sequence[Stage]) -> None:
+        if len(stages) != (2 if manifest.blend else 1):
+            raise ValueError("a model has one stage, or two and a blend")
+        if any(stage.width != len(manifest.labels) for stage in stages):
+            raise ValueError(f"they do not give {len(manifest.labels)} labels")
+        self.manifest, self.stages = manifest, stages
+        self.prepare = PREPARATIONS[manifest.preparation]
+        self._slopes = np.array(manifest.slopes, np.float32)
+        self._intercepts = np.array(manifest.intercepts, np.float32)
+        place = manifest.labels.index
+        self._ceilings = [place(manifest.at_most.get(label, label)) for label in manifest.labels]
+
+    def logits(self, prepared: Sequence[str]) -> Floats:
+        """Return the logits (texts, labels) of each text's worst window; -inf if it is empty."""
+        size = self.manifest.window
+        distinct: dict[str, int] = {}
+        rows, firsts = [], []
+        for text in prepared:
+            firsts.append(len(rows))
+            for window in windows(text, size):
+                rows.append(distinct.setdefault(window, len(distinct)))
+            if not text:
+                rows.append(-1)
+        nothing = np.full((1, len(self._slopes)), -np.inf, np.float32)
+        logits = np.concatenate([self.window_logits(list(distinct)), nothing])[rows]
+        return logits if len(rows) == len(firsts) else np.maximum.reduceat(logits, firsts)
+
+    def window_logits(self, texts: Sequence[str]) -> Floats:
+        logits = self.stages[0].logits(texts)
+        if self.manifest.blend:
+            # A short window is cheap to read, so less suspicion is enough to pass it on.
+            suspicion = sigmoid(logits.max(axis=1)) / [len(text) for text in texts]
+            rows = np.flatnonzero(suspicion > self.manifest.gate)
+            second = self.stages[1].logits([texts[row] for row in rows])
+            # Its share fades in, so that rounding at the gate cannot make a score jump.
+            past = np.log(suspicion[rows] / max(self.manifest.gate, 1e-30)) / np.log(_GATE_RAMP)
+            share = np.minimum(past, 1)[:, None] * self.manifest.blend
+            logits[rows] += share * (second - logits[rows])
+        return logits
+
+    def calibrate(self, logits: Floats) -> Floats:
+        probabilities = sigmoid(logits * self._slopes + self._intercepts) * np.isfinite(logits)
+        capped: Floats = np.minimum(probabilities, probabilities[:, self._ceilings])
+        return capped
+
+    def probabilities(self, texts: Sequence[str]) -> Floats:
+        return self.calibrate(self.logits(self.prepare(texts)))

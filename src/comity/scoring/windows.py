@@ -1,0 +1,24 @@
+"""Cutting a long text into overlapping windows, so that all of it is read."""
+
+
+def window_bounds(text: str, size: int) -> list[tuple[int, int]]:
+    """Return (start, end) of windows of at most `size` characters, cut at spaces if possible.
+
+    Neighbours share about a sixth of a window, so a short sentence is whole in one of them.
+    """
+    overlap = size // 6
+    bounds, start = [], 0
+    while len(text) - start > size:
+        end = text.rfind(" ", start + size - overlap, start + size)
+        end = start + size if end < 0 else end
+        bounds.append((start, end))
+        start = text.rfind(" ", end - 2 * overlap, end - overlap) + 1 or end - overlap
+    bounds.append((start, len(text)))
+    return bounds
+
+
+def windows(text: str, size: int) -> list[str]:
+    """Return the windows of a text; an empty text has none."""
+    if len(text) <= size:
+        return [text] if text else []
+    return [text[start:end] for start, end in window_bounds(text, size)]
