@@ -1,0 +1,1 @@
+"""Metrics, thresholds and calibration. Every one takes row weights."""
