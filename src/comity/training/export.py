@@ -1,0 +1,109 @@
+"""Turning a trained network into ONNX, and reading its weights back."""
+
+import io
+import logging
+import tempfile
+import warnings
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnx import numpy_helper
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch import nn
+
+from comity.errors import ModelError
+from comity.scoring.reader import Reader
+
+_FREE_AXES = {
+    "ids": [0, 1],
+    "mask": [0, 1],
+    "values": [0, 1],
+    "grams": [0],
+    "words": [1],
+    "blocks": [0, 1],
+    "sizes": [0],
+    "logits": [0],
+    "blame": [0],
+}
+_TURNED = ".T"
+
+
+def export(network: nn.Module, reader: Reader, int8: tuple[str, ...] = ()) -> bytes:
+    """Return the network as ONNX. `int8` names the operators whose weights take a byte each."""
+    network.cpu().eval()
+    arrays = reader.feed(["the quick brown fox jumps over the lazy dog, and you"])
+    feed = {name: torch.from_numpy(array) for name, array in arrays.items()}
+    outputs = ["logits", "blame"][: len(network(**feed))]
+    buffer = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"), torch.no_grad():
+        torch.onnx.export(
+            network,
+            tuple(feed.values()),
+            buffer,  # type: ignore[arg-type]
+            input_names=list(feed),
+            output_names=outputs,
+            dynamic_axes={name: _FREE_AXES[name] for name in (*feed, *outputs)},
+            opset_version=20,
+            do_constant_folding=False,  # It would lose the weights' names.
+            dynamo=False,
+        )
+    model = onnx.load_from_string(buffer.getvalue())
+    _fold_transposes(model.graph)
+    model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = network(**feed)[0].shape[1]
+    return _quantised(model, int8) if int8 else bytes(model.SerializeToString())
+
+
+def restore(network: nn.Module, exported: bytes) -> None:
+    """Load into a network of the same shape the weights that `export` stored."""
+    graph = onnx.load_from_string(exported).graph
+    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    for name in [name.removesuffix("_quantized") for name in stored if name.endswith("_quantized")]:
+        steps = stored[f"{name}_quantized"].astype(np.float32) - stored[f"{name}_zero_point"]
+        stored[name] = steps * stored[f"{name}_scale"]
+    stored |= {name.removesuffix(_TURNED): stored[name].T for name in stored if name.endswith(_TURNED)}
+    for node in graph.node:  # The exporter keeps one copy of weights that are equal.
+        if node.op_type == "Identity" and node.input[0] in stored:
+            stored[node.output[0]] = stored[node.input[0]]
+    for name, parameter in network.named_parameters():
+        if name not in stored or stored[name].shape != parameter.shape:
+            raise ModelError(f"this model cannot be trained further: it lacks the weights {name}")
+        parameter.data = torch.tensor(stored[name])
+
+
+def _fold_transposes(graph: onnx.GraphProto) -> None:
+    """Store each weight the way round that its product reads it, so that it can be quantised."""
+    weights = {tensor.name: tensor for tensor in graph.initializer}
+    readers = [name for node in graph.node for name in node.input]
+    renamed = {}
+    for node in list(graph.node):
+        name = node.input[0] if node.op_type == "Transpose" else ""
+        if name in weights and len(weights[name].dims) == 2 and readers.count(name) == 1:
+            renamed[node.output[0]] = name + _TURNED
+            turned = numpy_helper.to_array(weights[name]).T
+            weights[name].CopyFrom(numpy_helper.from_array(turned, name + _TURNED))
+            graph.node.remove(node)
+    for node in graph.node:
+        node.input[:] = [renamed.get(name, name) for name in node.input]
+
+
+def _quantised(model: onnx.ModelProto, operators: tuple[str, ...]) -> bytes:
+    outside_encoder = [
+        node.name for node in model.graph.node if node.name.startswith(("/head", "/blamer"))
+    ]
+    logging.disable(logging.WARNING)  # It advises a step that would lose the weights' names.
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            quantize_dynamic(
+                model,
+                Path(folder, "int8.onnx"),
+                op_types_to_quantize=list(operators),
+                nodes_to_exclude=outside_encoder,
+                per_channel=True,
+                reduce_range=True,  # Processors without VNNI overflow on the full range.
+                weight_type=QuantType.QInt8,
+            )
+            return Path(folder, "int8.onnx").read_bytes()
+    finally:
+        logging.disable(logging.NOTSET)

@@ -1,0 +1,160 @@
+"""The one training loop for every neural network."""
+
+import copy
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+
+from comity.scoring.reader import Reader
+from comity.examples import Examples
+
+_POOL = 64  # Batches sorted together: more pads less, fewer mixes better.
+_BLAME_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How long and how fast to train. With `batch_tokens`, a batch is sized by tokens, not rows."""
+
+    epochs: int
+    learning_rate: float
+    batch_size: int = 32
+    batch_tokens: int | None = None
+    optimiser: str = "adam"
+    seed: int = 0
+
+
+def fit(
+    network: nn.Module,
+    reader: Reader,
+    examples: Callable[[int], Examples],
+    schedule: Schedule,
+    *,
+    validation: Examples | None = None,
+    judge: Callable[[NDArray[np.float32]], float] | None = None,
+    checkpoint: Path | None = None,
+    report: Callable[[float], None] = lambda share: None,
+) -> int:
+    """Train on `examples(epoch)` and return the epoch kept, counted from 1.
+
+    With `validation`, that is the epoch whose logits `judge` rates highest; without, the last.
+    A run with a `checkpoint` file goes on from the last epoch that it finished.
+    """
+    network.to(_device())
+    optimiser = _optimiser(network, schedule)
+    done, best, best_epoch, best_weights = 0, -math.inf, schedule.epochs, None
+    if checkpoint and checkpoint.exists():
+        weights, moments, done, best, best_epoch, best_weights = torch.load(checkpoint)
+        network.load_state_dict(weights)
+        optimiser.load_state_dict(moments)
+
+    for epoch in range(done, schedule.epochs):
+        torch.manual_seed(schedule.seed + epoch)
+        rows = examples(epoch)
+        batches = _batches(reader, rows.texts, schedule, np.random.default_rng(schedule.seed + epoch))
+        # One divisor for all batches, so that a row counts the same in a small one and a large one.
+        divisor = float(rows.weights.sum()) * len(rows.labels) / len(batches)
+        network.train()
+        for step, batch in enumerate(batches):
+            share = (epoch + (step + 0.5) / len(batches)) / schedule.epochs
+            ramp = min(share / 0.05, (1 - share) / 0.95)
+            optimiser.param_groups[0]["lr"] = schedule.learning_rate * ramp
+            (_loss(network, reader, rows.take(batch)) / divisor).backward()  # type: ignore[no-untyped-call]
+            nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+            optimiser.step()
+            optimiser.zero_grad()
+            report(share)
+        if validation is not None and judge is not None and schedule.epochs > 1:
+            rating = judge(predict(network, reader, validation.texts))
+            if not rating <= best:  # With nothing to rate, the latest epoch stands.
+                best, best_epoch = rating, epoch + 1
+                best_weights = copy.deepcopy(network.state_dict())
+        if checkpoint:
+            state = network.state_dict(), optimiser.state_dict()
+            torch.save((*state, epoch + 1, best, best_epoch, best_weights), f"{checkpoint}.part")
+            Path(f"{checkpoint}.part").replace(checkpoint)
+
+    if best_weights is not None:
+        network.load_state_dict(best_weights)
+    network.eval()
+    return best_epoch
+
+
+@torch.no_grad()
+def predict(network: nn.Module, reader: Reader, texts: Sequence[str]) -> NDArray[np.float32]:
+    """Return the logits (texts, labels) of prepared texts, each cut to the reader's limit."""
+    network.to(_device()).eval()
+    order = np.argsort([reader.length(text) for text in texts], kind="stable")
+    parts = [
+        _forward(network, reader, [texts[row] for row in order[start : start + 64]])[0]
+        for start in range(0, len(order), 64)
+    ]
+    return torch.cat(parts).cpu().numpy()[np.argsort(order)]
+
+
+def _device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def _has_bf16() -> bool:
+    if torch.cuda.is_available():
+        return torch.cuda.is_bf16_supported()
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def _optimiser(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
+    trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    if schedule.optimiser == "sgd":
+        return torch.optim.SGD(trained, schedule.learning_rate)
+    if schedule.optimiser == "rmsprop":
+        return torch.optim.RMSprop(trained, schedule.learning_rate, alpha=0.9)
+    return torch.optim.Adam(trained, schedule.learning_rate, fused=True)
+
+
+def _batches(
+    reader: Reader, texts: Sequence[str], schedule: Schedule, rng: np.random.Generator
+) -> list[NDArray[np.intp]]:
+    """Group rows of like length, in a random order."""
+    lengths = np.array([max(reader.length(text), 1) for text in texts])
+    sizes = lengths if schedule.batch_tokens else np.ones_like(lengths)
+    room = schedule.batch_tokens or schedule.batch_size
+    batches = []
+    pools = math.ceil(sizes.sum() / (room * _POOL))
+    for pool in np.array_split(rng.permutation(len(texts)), pools):
+        ordered = pool[np.argsort(lengths[pool], kind="stable")]
+        number = (np.cumsum(sizes[ordered]) - 1) // room
+        batches += np.split(ordered, np.flatnonzero(np.diff(number)) + 1)
+    return [batches[index] for index in rng.permutation(len(batches))]
+
+
+def _forward(network: nn.Module, reader: Reader, texts: Sequence[str]) -> list[Tensor]:
+    device = _device()
+    feed = {name: torch.from_numpy(array).to(device) for name, array in reader.feed(texts).items()}
+    with torch.autocast(device.type, torch.bfloat16, enabled=_has_bf16()):
+        return [output.float() for output in network(**feed)]
+
+
+def _loss(network: nn.Module, reader: Reader, batch: Examples) -> Tensor:
+    """Return the weighted sum of cross-entropies over the targets that are known."""
+    logits, *blame = _forward(network, reader, batch.texts)
+    targets = torch.from_numpy(batch.targets).to(logits.device)
+    weights = torch.from_numpy(batch.weights).to(logits.device)[:, None] * ~targets.isnan()
+    loss = cross_entropy(logits, targets.nan_to_num(), weights, reduction="sum")
+    if not blame or batch.spans is None or all(spans is None for spans in batch.spans):
+        return loss
+    for text, spans, start in zip(batch.texts, batch.spans, reader.starts(batch.texts), strict=True):
+        if spans is not None and len(places := reader.places(text)[: reader.limit]):
+            marked = np.zeros(len(places), np.float32)
+            for begin, end in spans:
+                marked[(places[:, 0] < end) & (places[:, 1] > begin)] = 1
+            guesses = blame[0][start : start + len(places)]
+            truth = torch.from_numpy(marked).to(logits.device)
+            loss = loss + _BLAME_SHARE * cross_entropy(guesses, truth, reduction="sum")
+    return loss

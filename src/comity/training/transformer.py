@@ -1,0 +1,108 @@
+"""A pretrained encoder with a classification head."""
+
+import json
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.utils import logging
+
+from comity.errors import UnavailableError
+from comity.scoring.pieces import PieceReader
+
+
+class TransformerNetwork(nn.Module):
+    """An encoder under one of three heads.
+
+    `bare` and `stacked` are the paper's; `stacked` squeezes the labels through two numbers, as
+    its code did. `mean-max` pools every token, and can also learn which tokens to blame.
+    """
+
+    def __init__(
+        self, encoder: Any, labels: int, *, head: str, dropout: float, blames: bool = False
+    ) -> None:
+        super().__init__()
+        width = encoder.config.hidden_size
+        self.encoder, self.head_name = encoder, head
+        if head == "mean-max":
+            self.head = nn.Sequential(nn.Dropout(dropout), nn.Linear(2 * width, labels))
+        else:
+            squeeze = [nn.Linear(width, 2)] if head == "stacked" else []
+            self.head = nn.Sequential(
+                *squeeze,
+                nn.Linear(2 if squeeze else width, 128),
+                nn.ReLU(),
+                nn.Dropout(dropout),
+                nn.Linear(128, labels),
+            )
+        self.blamer = nn.Linear(width, 1) if blames else None
+
+    def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
+        """Map ids and mask (texts, tokens) to logits (texts, labels) and blame (all tokens,)."""
+        # An exported network reads one text a call, so it has no padding to mask.
+        padded = not torch.jit.is_tracing()
+        output = self.encoder(input_ids=ids, attention_mask=mask.long() if padded else None)
+        states = output.last_hidden_state.float()
+        with torch.autocast(ids.device.type, enabled=False):
+            if self.head_name == "mean-max":
+                real = mask.unsqueeze(2)
+                mean = (states * real).sum(1) / real.sum(1)
+                pooled = torch.cat([mean, (states + (real - 1) * 1e4).amax(1)], 1)
+            elif getattr(output, "pooler_output", None) is not None:
+                pooled = output.pooler_output.float()
+            elif self.encoder.config.model_type == "xlnet":  # Its summary token comes last.
+                pooled = states[torch.arange(ids.shape[0]), mask.sum(1).long() - 1]
+            else:
+                pooled = states[:, 0]
+            logits = self.head(pooled)
+            return (logits,) if self.blamer is None else (logits, self.blamer(states).flatten())
+
+    def freeze(self, layers: int) -> None:
+        """Stop training the embeddings and the lowest `layers` layers, which saves their time."""
+        self.encoder.get_input_embeddings().requires_grad_(False)
+        for name, parameter in self.encoder.named_parameters():
+            depth = next((int(part) for part in name.split(".") if part.isdigit()), None)
+            if name.startswith("embeddings.") or (depth is not None and depth < layers):
+                parameter.requires_grad_(False)
+
+
+def _without_dropout(config: Any) -> Any:
+    # The paper turns the encoder's dropout off too, and on a CPU it takes a third of the time.
+    for name, value in config.to_dict().items():
+        if "dropout" in name and isinstance(value, float):
+            setattr(config, name, 0.0)
+    return config
+
+
+def blank_encoder(config: dict[str, Any]) -> Any:
+    """Return an untrained encoder of the shape that `config` describes."""
+    shape = AutoConfig.for_model(**config)
+    return AutoModel.from_config(shape, attn_implementation="eager")  # type: ignore[no-untyped-call]
+
+
+def load_encoder(name: str, limit: int) -> tuple[Any, PieceReader]:
+    """Return a hub model or local folder's encoder, and a reader of at most `limit` tokens."""
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    try:
+        config = _without_dropout(AutoConfig.from_pretrained(name))
+        encoder = AutoModel.from_pretrained(
+            name, config=config, attn_implementation="eager", dtype=torch.float32
+        )
+        tokenizer: Any = AutoTokenizer.from_pretrained(name)
+    except (OSError, ValueError) as error:
+        reason = str(error).splitlines()[0]
+        raise UnavailableError(f"cannot load the encoder {name!r}: {reason}") from error
+    inner = tokenizer("a", add_special_tokens=False).input_ids
+    framed = tokenizer("a").input_ids
+    start = framed.index(inner[0])
+    prefix, suffix = framed[:start], framed[start + len(inner) :]
+    definition = json.loads(tokenizer.backend_tokenizer.to_str())
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "tokenizer.json")
+        path.write_text(json.dumps(definition | {"truncation": None, "padding": None}))
+        inner_limit = limit - len(prefix) - len(suffix)
+        return encoder, PieceReader(path, limit=inner_limit, prefix=prefix, suffix=suffix)
