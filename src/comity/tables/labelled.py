@@ -1,0 +1,203 @@
+"""Reading labelled rows."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from comity.errors import InputError
+from comity.examples import Examples
+from comity.tables.cells import as_text
+from comity.tables.columns import (
+    find,
+    listing,
+    plain,
+    require,
+    text_candidates,
+    text_column,
+    texts_of,
+)
+from comity.tables.formats import find_files, open_table, split_name
+from comity.tables.locations import Location
+from comity.tables.table import ReadOptions, Table, log
+
+_WORDS = dict.fromkeys(("true", "yes", "y", "t"), 1.0) | dict.fromkeys(
+    ("false", "no", "n", "f"), 0.0
+)
+_UNKNOWN = ("", "na", "n/a", "#n/a", "nan", "null", "none")
+_NOT_LABELS = ("weight", "split", "flagged", "supported", "index", "")
+_USUAL = ("toxic", "severe_toxic", "obscene", "threat", "insult", "identity_hate")
+_UNSCORED = -1  # Kaggle's mark.
+
+
+@dataclass(frozen=True)
+class LabelOptions:
+    labels: Sequence[str] = ()
+    """The columns that must be there. Without any, `expected` ones are taken, or else all."""
+    expected: Sequence[str] = ()
+    labels_file: str | None = None
+    weight_column: str | None = None
+
+
+@dataclass
+class _Sheet:
+    """A whole table, by column."""
+
+    table: Table
+    places: list[int]
+    cells: list[list[Any]]
+    texts: list[str] | None
+    text: int | None
+
+    def take(self, rows: list[int]) -> "_Sheet":
+        cells = [[column[row] for row in rows] for column in self.cells]
+        return replace(self, places=[self.places[row] for row in rows], cells=cells)
+
+    def numbers(self, column: int, what: str, most: float) -> list[float]:
+        values = list(map(_number, self.cells[column]))
+        for place, cell, value in zip(self.places, self.cells[column], values, strict=True):
+            if value is None or value < 0 or value > most:
+                name = self.table.columns[column]
+                raise InputError(
+                    f"{self.table.at(place)}: {name} is {as_text(cell)[:40]!r}, not {what}"
+                )
+        return [math.nan if value is None else value for value in values]
+
+
+def read_examples(files: Sequence[str], reading: ReadOptions, options: LabelOptions) -> Examples:
+    """Return the rows that have a text and at least one known label."""
+    locations = [location for location, _ in find_files(files)]
+    sheets = [_load(location, reading, len(locations) > 1) for location in locations]
+    keys = [sheet for sheet in sheets if sheet.texts is None]
+    if options.labels_file:
+        keys.append(_load(Location(options.labels_file), ReadOptions(), True))
+    pairs = []
+    for location, sheet in zip(locations, sheets, strict=True):
+        if sheet.texts is not None:
+            key = next(iter(keys), None) or _labels_beside(location, sheet)
+            pairs.append((sheet, sheet if key is None else _joined(sheet, key)))
+    if not pairs or len(keys) > 1:
+        text_column(keys[0].table)
+        raise InputError("give one file of labels, and one or more with the texts")
+    labels = tuple(options.labels or _label_names([key for _, key in pairs], options.expected))
+    for label in labels:
+        if all(find(key.table, label) is None for _, key in pairs):
+            require(pairs[0][1].table, label)
+    parts = [_examples(sheet, key, labels, options.weight_column) for sheet, key in pairs]
+    rows = Examples(
+        [text for part in parts for text in part.texts],
+        labels,
+        np.concatenate([part.targets for part in parts]),
+        np.concatenate([part.weights for part in parts]),
+        splits=[split for part in parts for split in part.splits or ()],
+    )
+    usable = ~np.isnan(rows.targets).all(axis=1) & (rows.weights > 0)
+    usable &= np.array([bool(text.strip()) for text in rows.texts], np.bool_)
+    if not usable.any():
+        raise InputError(f"{pairs[0][0].table.name} has no row with both a text and a label")
+    if not usable.all():
+        log.info("left out %s rows with no text, no label or no weight", f"{(~usable).sum():,}")
+    return rows.take(np.flatnonzero(usable))
+
+
+def _load(location: Location, reading: ReadOptions, may_lack_text: bool) -> _Sheet:
+    with open_table(location, reading) as table:
+        textless = may_lack_text and not text_candidates(table.columns, reading.text_column)
+        text = None if textless else text_column(table)
+        sheet = _Sheet(table, [], [[] for _ in table.columns], None if textless else [], text)
+        for chunk in table.chunks():
+            sheet.places += chunk.places
+            for place, column in enumerate(sheet.cells):
+                column += chunk.column(place) if place != text else chunk.places
+            if sheet.texts is not None and text is not None:
+                sheet.texts += texts_of(table, chunk, text)
+        return sheet
+
+
+def _labels_beside(location: Location, sheet: _Sheet) -> _Sheet | None:
+    """Return Kaggle's test_labels.csv, for a test.csv that has only ids and texts."""
+    if len(sheet.table.columns) != 2 or find(sheet.table, "id") is None or location.remote:
+        return None
+    stem = split_name(location.address)[0]
+    beside = Location(f"{stem}_labels{location.address[len(stem) :]}")
+    if not beside.stamp():
+        return None
+    log.info("taking the labels from %s", beside)
+    return _load(beside, ReadOptions(), True)
+
+
+def _joined(sheet: _Sheet, key: _Sheet) -> _Sheet:
+    """Return the rows of a file of labels in the order of the texts, matched by id."""
+    rows: dict[str, int] = {}
+    for row, name in enumerate(map(as_text, key.cells[require(key.table, "id")])):
+        if rows.setdefault(name, row) != row:
+            raise InputError(f"{key.table.at(key.places[row])}: the id {name!r} is there twice")
+    names = list(map(as_text, sheet.cells[require(sheet.table, "id")]))
+    for place, name in zip(sheet.places, names, strict=True):
+        if name not in rows:
+            raise InputError(f"{sheet.table.at(place)}: {key.table.name} has no id {name!r}")
+    return key.take([rows[name] for name in names])
+
+
+def _label_names(sheets: list[_Sheet], expected: Sequence[str]) -> list[str]:
+    if expected:
+        found = [n for n in expected if any(find(sheet.table, n) is not None for sheet in sheets)]
+        wanted = f"none of the model's labels ({', '.join(expected)})"
+    else:
+        by_plain = {
+            plain(name): name.strip()
+            for sheet in sheets
+            for place, name in enumerate(sheet.table.columns)
+            if place != sheet.text and _is_label(plain(name), sheet.cells[place])
+        }
+        found = [key if key in _USUAL else name for key, name in by_plain.items()]
+        wanted = "no column of 0/1, true/false or yes/no labels"
+        log.info("labels: %s (choose others with --labels)", ", ".join(found) or "none")
+    if not found:
+        table = sheets[0].table
+        raise InputError(f"{table.name} has {wanted}; {listing(table.columns)}")
+    return found
+
+
+def _is_label(name: str, cells: list[Any]) -> bool:
+    """Judge by most of the cells, so that one typo is reported and does not hide a column."""
+    if name in (*_NOT_LABELS, "id") or name.endswith(("_id", "_score")):
+        return False
+    values = [v for v in map(_number, cells) if v is None or not math.isnan(v)]
+    fitting = sum(value is not None and 0 <= value <= 1 for value in values)
+    return bool(values) and (name in _USUAL or fitting >= 0.9 * len(values))
+
+
+def _number(cell: Any) -> float | None:
+    """Return a cell as a number: NaN if it is unknown, None if it is not a number."""
+    if not isinstance(cell, int | float):
+        text = as_text(cell).strip().lower()
+        if text in _UNKNOWN or text in _WORDS:
+            return _WORDS.get(text, math.nan)
+        try:
+            cell = float(text.replace(",", "."))
+        except ValueError:
+            return None
+    return math.nan if cell == _UNSCORED else float(cell)
+
+
+def _examples(sheet: _Sheet, key: _Sheet, labels: tuple[str, ...], weight: str | None) -> Examples:
+    assert sheet.texts is not None
+    targets = np.full((len(sheet.texts), len(labels)), np.nan, np.float32)
+    for number, label in enumerate(labels):
+        if (column := find(key.table, label)) is not None:
+            targets[:, number] = key.numbers(column, "0 to 1, true/false or yes/no", 1)
+    weights = np.ones(len(targets), np.float32)
+    holder = sheet if find(sheet.table, weight or "weight") is not None else key
+    column = require(holder.table, weight) if weight else find(holder.table, "weight")
+    if column is not None:
+        log.info("weighting rows by the column %r", holder.table.columns[column])
+        weights[:] = holder.numbers(column, "a weight of 0 or more", 1e30)
+        if (missing := np.isnan(weights) & ~np.isnan(targets).all(axis=1)).any():
+            place = holder.places[missing.argmax()]
+            raise InputError(f"{holder.table.at(place)}: the weight is missing or negative")
+    column = find(sheet.table, "split")
+    splits = [""] * len(targets) if column is None else list(map(plain, sheet.cells[column]))
+    return Examples(sheet.texts, labels, targets, weights, splits=splits)
