@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from comity.errors import InputError
+from comity.errors import InputError, ModelError
 from comity.scoring.cpus import available_cpus
 from comity.scoring.explain import explain
-from comity.scoring.folder import BUNDLED, MANIFEST, load_model, locate
+from comity.scoring.folder import BUNDLED, fingerprint, load_model, locate
 from comity.scoring.inputs import batches, checked, each_text
 from comity.scoring.language import is_english
 from comity.scoring.manifest import Manifest
@@ -50,9 +50,11 @@ class Classifier:
             raise InputError(f"threads must be a whole number from 1, not {threads!r}")
         folder = locate(model)
         self._model = load_model(folder)
+        self.fingerprint = fingerprint(folder)
         self.name = str(model if model in BUNDLED else folder)
         self.labels: tuple[str, ...] = tuple(self.manifest.labels)
-        self._thresholds = _resolved(thresholds, self.manifest)
+        own = dict(zip(self.labels, self.manifest.thresholds, strict=True))
+        self._thresholds = _resolved(thresholds, own)
         self._threads = threads
         self.threads = threads or available_cpus()
 
@@ -65,6 +67,12 @@ class Classifier:
     def thresholds(self) -> dict[str, float]:
         """The score from which each label fires."""
         return dict(zip(self.labels, self._thresholds.tolist(), strict=True))
+
+    def with_thresholds(self, thresholds: float | Mapping[str, float]) -> "Classifier":
+        """Return a classifier that shares this one's model, with some thresholds changed."""
+        changed = object.__new__(Classifier)
+        vars(changed).update(vars(self), _thresholds=_resolved(thresholds, self.thresholds))
+        return changed
 
     def classify(self, text: str) -> Result:
         """Score one text."""
@@ -100,8 +108,7 @@ class Classifier:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        manifest = locate(self.name) / MANIFEST
-        self._model = _shared(manifest.parent, manifest.is_file() and manifest.read_bytes())
+        self._model = _shared(locate(self.name), self.fingerprint)
         self.threads = self._threads or available_cpus()
 
     def _assess(self, texts: list[str]) -> tuple[Floats, NDArray[np.bool_]]:
@@ -110,7 +117,9 @@ class Classifier:
         scores = model.calibrate(model.logits(prepared))
         if not model.manifest.english:
             return scores, np.ones(len(texts), np.bool_)
-        return scores, is_english(texts, prepared if model.prepare is normalise else normalise(texts))
+        return scores, is_english(
+            texts, prepared if model.prepare is normalise else normalise(texts)
+        )
 
     def _results(self, scores: Floats, supported: NDArray[np.bool_]) -> Iterator[Result]:
         rows = zip(scores.tolist(), self.fired(scores).tolist(), supported.tolist(), strict=True)
@@ -132,13 +141,17 @@ class Classifier:
 
 
 @lru_cache(maxsize=4)
-def _shared(folder: Path, manifest: object) -> Model:
-    """Load a model once a process, however often a worker unpickles it, until it changes."""
-    return load_model(folder)
+def _shared(folder: Path, expected: str) -> Model:
+    """Load a model once a process, however often a worker unpickles it."""
+    model = load_model(folder)
+    if fingerprint(folder) != expected:
+        raise ModelError(f"the model at {folder} is not the one that was pickled; load it anew")
+    return model
 
 
-def _resolved(given: float | Mapping[str, float] | None, manifest: Manifest) -> NDArray[Any]:
-    thresholds = dict(zip(manifest.labels, manifest.thresholds, strict=True))
+def _resolved(
+    given: float | Mapping[str, float] | None, thresholds: dict[str, float]
+) -> NDArray[Any]:
     if given is not None:
         changes = given if isinstance(given, Mapping) else dict.fromkeys(thresholds, given)
         for label, value in changes.items():

@@ -71,6 +71,11 @@ def load_model(folder: Path) -> Model:
         raise _damaged(folder, f"its networks do not load ({error})") from error
 
 
+def fingerprint(folder: Path) -> str:
+    """Return a digest that changes with any part of the model."""
+    return _checksum((folder / MANIFEST).read_bytes())[:16]
+
+
 def check_destination(folder: Path) -> None:
     """Refuse a place where writing a model would destroy anything but an older model."""
     if not folder.exists():

@@ -34,7 +34,9 @@ def each_text(texts: Any) -> Iterator[str]:
     if isinstance(texts, str):
         raise InputTypeError("expected a list of texts, not one string; use [text] or classify")
     if isinstance(texts, Mapping) or hasattr(texts, "columns"):
-        raise InputTypeError(f"expected a list of texts, not a {type(texts).__name__}; pass a column")
+        raise InputTypeError(
+            f"expected a list of texts, not a {type(texts).__name__}; pass a column"
+        )
     if hasattr(texts, "to_pylist"):  # Arrow arrays iterate as scalars, not as strings.
         texts = texts.to_pylist()
     if isinstance(texts, bytes | bytearray) or not isinstance(texts, Iterable):
@@ -43,7 +45,9 @@ def each_text(texts: Any) -> Iterator[str]:
     return (checked(text, position) for position, text in enumerate(texts))
 
 
-def batches(texts: Iterable[str], characters: int, *, start: int | None = None) -> Iterator[list[str]]:
+def batches(
+    texts: Iterable[str], characters: int, *, start: int | None = None
+) -> Iterator[list[str]]:
     """Group texts up to about `characters` a batch, doubling up to that from `start`."""
     batch, size, room = [], 0, start or characters
     for text in texts:

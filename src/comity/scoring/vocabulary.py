@@ -58,7 +58,10 @@ class TfidfReader(Reader):
         for row, counts in enumerate(rows):
             ids[row, : len(counts)] = [number for number, _ in counts]
             values[row, : len(counts)] = [idf * (1 + math.log(n)) for (_, idf), n in counts.items()]
-        return {"ids": ids, "values": values / np.linalg.norm(values, axis=1, keepdims=True).clip(1e-9)}
+        return {
+            "ids": ids,
+            "values": values / np.linalg.norm(values, axis=1, keepdims=True).clip(1e-9),
+        }
 
     def save(self, stem: Path) -> tuple[Path, dict[str, object]]:
         path = stem.with_suffix(".idf.json")

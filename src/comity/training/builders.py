@@ -53,7 +53,9 @@ def _network(settings: Settings, texts: Sequence[str], labels: int) -> tuple[nn.
     if settings.representation == "tfidf":
         tfidf = tfidf_reader(texts, settings.vocabulary)
         size = len(tfidf.idf)
-        return TfidfNetwork(name, size, labels=labels, dropout=dropout, activation=activation), tfidf
+        return TfidfNetwork(
+            name, size, labels=labels, dropout=dropout, activation=activation
+        ), tfidf
     from comity.training.vectors import vectors_for
 
     counts = Counter(token for text in texts for token in tokens(text))

@@ -28,10 +28,13 @@ _FREE_AXES = {
     "blame": [0],
 }
 _TURNED = ".T"
+# The operators whose weights take a byte each. An int8 product scales by its whole input, so it
+# suits only a network that reads one text a call.
+_INT8 = {"pieces": ("MatMul", "Gather"), "grams": ("Gather",)}
 
 
-def export(network: nn.Module, reader: Reader, int8: tuple[str, ...] = ()) -> bytes:
-    """Return the network as ONNX. `int8` names the operators whose weights take a byte each."""
+def export(network: nn.Module, reader: Reader) -> bytes:
+    """Return the network as ONNX."""
     network.cpu().eval()
     arrays = reader.feed(["the quick brown fox jumps over the lazy dog, and you"])
     feed = {name: torch.from_numpy(array) for name, array in arrays.items()}
@@ -52,6 +55,7 @@ def export(network: nn.Module, reader: Reader, int8: tuple[str, ...] = ()) -> by
     model = onnx.load_from_string(buffer.getvalue())
     _fold_transposes(model.graph)
     model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = network(**feed)[0].shape[1]
+    int8 = _INT8.get(reader.kind)
     return _quantised(model, int8) if int8 else bytes(model.SerializeToString())
 
 
@@ -62,7 +66,9 @@ def restore(network: nn.Module, exported: bytes) -> None:
     for name in [name.removesuffix("_quantized") for name in stored if name.endswith("_quantized")]:
         steps = stored[f"{name}_quantized"].astype(np.float32) - stored[f"{name}_zero_point"]
         stored[name] = steps * stored[f"{name}_scale"]
-    stored |= {name.removesuffix(_TURNED): stored[name].T for name in stored if name.endswith(_TURNED)}
+    stored |= {
+        name.removesuffix(_TURNED): stored[name].T for name in stored if name.endswith(_TURNED)
+    }
     for node in graph.node:  # The exporter keeps one copy of weights that are equal.
         if node.op_type == "Identity" and node.input[0] in stored:
             stored[node.output[0]] = stored[node.input[0]]

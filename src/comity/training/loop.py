@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from comity.scoring.reader import Reader
+from comity.atomic import replacing
 from comity.examples import Examples
+from comity.scoring.reader import Reader
 
 _POOL = 64  # Batches sorted together: more pads less, fewer mixes better.
 _BLAME_SHARE = 0.3
@@ -58,7 +59,9 @@ def fit(
     for epoch in range(done, schedule.epochs):
         torch.manual_seed(schedule.seed + epoch)
         rows = examples(epoch)
-        batches = _batches(reader, rows.texts, schedule, np.random.default_rng(schedule.seed + epoch))
+        batches = _batches(
+            reader, rows.texts, schedule, np.random.default_rng(schedule.seed + epoch)
+        )
         # One divisor for all batches, so that a row counts the same in a small one and a large one.
         divisor = float(rows.weights.sum()) * len(rows.labels) / len(batches)
         network.train()
@@ -76,10 +79,10 @@ def fit(
             if not rating <= best:  # With nothing to rate, the latest epoch stands.
                 best, best_epoch = rating, epoch + 1
                 best_weights = copy.deepcopy(network.state_dict())
-        if checkpoint:
+        if checkpoint and epoch + 1 < schedule.epochs:
             state = network.state_dict(), optimiser.state_dict()
-            torch.save((*state, epoch + 1, best, best_epoch, best_weights), f"{checkpoint}.part")
-            Path(f"{checkpoint}.part").replace(checkpoint)
+            with replacing(checkpoint) as draft, draft.open("wb") as file:
+                torch.save((*state, epoch + 1, best, best_epoch, best_weights), file)
 
     if best_weights is not None:
         network.load_state_dict(best_weights)
@@ -149,7 +152,9 @@ def _loss(network: nn.Module, reader: Reader, batch: Examples) -> Tensor:
     loss = cross_entropy(logits, targets.nan_to_num(), weights, reduction="sum")
     if not blame or batch.spans is None or all(spans is None for spans in batch.spans):
         return loss
-    for text, spans, start in zip(batch.texts, batch.spans, reader.starts(batch.texts), strict=True):
+    for text, spans, start in zip(
+        batch.texts, batch.spans, reader.starts(batch.texts), strict=True
+    ):
         if spans is not None and len(places := reader.places(text)[: reader.limit]):
             marked = np.zeros(len(places), np.float32)
             for begin, end in spans:

@@ -48,7 +48,9 @@ def train(
     """Train a model. The validation rows choose its epoch, calibration and thresholds."""
     # Unweighted, a sample teaches more a step; calibration on weighted rows undoes its tilt.
     training = sample(training, settings.sample, settings.seed, reweigh=False)
-    validation = sample(validation, settings.sample and max(settings.sample // 6, 500), settings.seed)
+    validation = sample(
+        validation, settings.sample and max(settings.sample // 6, 500), settings.seed
+    )
     prepare = PREPARATIONS[settings.preparation]
     rows = replace(training, texts=prepare(training.texts))
     epoch = None
@@ -74,8 +76,7 @@ def train(
             checkpoint=checkpoint,
             report=report,
         )
-        int8 = ("MatMul", "Gather") if settings.architecture == "transformer" else ()
-        part = reader, export(network, reader, int8)
+        part = reader, export(network, reader)
     plain = plain_manifest(training, settings.preparation, _WINDOWS[part[0].kind])
     manifest, summary = tuned(running(plain, [part]), validation)
     record = settings.in_use() | {"training_rows": len(training), "epoch_kept": epoch}

@@ -33,7 +33,9 @@ def vectors_for(settings: Settings, words: Sequence[str], texts: Sequence[str]) 
     elif settings.representation == "word2vec" and not settings.vectors:
         sentences = list(map(tokens, texts))
         # One worker, or the same seed would not give the same vectors.
-        learned = Word2Vec(sentences, vector_size=_WIDTH, min_count=1, workers=1, seed=settings.seed)
+        learned = Word2Vec(
+            sentences, vector_size=_WIDTH, min_count=1, workers=1, seed=settings.seed
+        )
         known = {word: learned.wv[word] for word in words if word in learned.wv}
     else:
         path = Path(settings.vectors or _download(settings.representation))
@@ -49,7 +51,9 @@ def read_vectors(path: Path, wanted: set[str], kind: str) -> dict[str, Floats]:
     if not path.is_file():
         raise UnavailableError(f"there is no file of vectors at {path}")
     try:
-        found = dict(_binary(path, wanted, kind) if ".bin" in path.suffixes else _text(path, wanted))
+        found = dict(
+            _binary(path, wanted, kind) if ".bin" in path.suffixes else _text(path, wanted)
+        )
     except (ValueError, OSError, EOFError, NotImplementedError, zipfile.BadZipFile) as error:
         raise InputError(f"{path} is not a file of {kind} vectors: {error}") from error
     if not found:

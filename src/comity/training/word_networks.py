@@ -90,7 +90,13 @@ class _Bidirectional(nn.Module):
 
 class _Network(nn.Module):
     def __init__(
-        self, architecture: str, width: int, steps: int, labels: int, dropout: float, activation: str
+        self,
+        architecture: str,
+        width: int,
+        steps: int,
+        labels: int,
+        dropout: float,
+        activation: str,
     ) -> None:
         super().__init__()
         cell = nn.LSTM if "lstm" in architecture else nn.GRU

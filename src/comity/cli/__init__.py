@@ -1,0 +1,1 @@
+"""The `comity` command: a file for each subcommand."""

@@ -1,0 +1,44 @@
+"""The options of the commands that read files."""
+
+import argparse
+from collections.abc import Sequence
+
+from comity.examples import Examples
+from comity.tables.formats import FORMATS
+from comity.tables.labelled import LabelOptions, read_examples
+from comity.tables.table import ReadOptions
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading files")
+    group.add_argument("--text-column", metavar="NAME", help="found by its name, if that is usual")
+    group.add_argument("--input-format", choices=FORMATS, help="in place of the file's extension")
+    group.add_argument("--encoding", help="for other than UTF-8, UTF-16 and Windows-1252")
+    group.add_argument("--sheet", help="the sheet of a workbook")
+    group.add_argument("--skip-broken", action="store_true", help="report broken rows and go on")
+
+
+def reading(options: argparse.Namespace) -> ReadOptions:
+    return ReadOptions(
+        options.text_column,
+        options.input_format,
+        options.encoding,
+        options.sheet,
+        options.skip_broken,
+    )
+
+
+def add_labels(parser: argparse.ArgumentParser) -> None:
+    add_reading(parser)
+    group = parser.add_argument_group("labels")
+    group.add_argument("--labels", metavar="A,B", help="the label columns; by default, all found")
+    group.add_argument("--labels-file", metavar="FILE", help="labels kept apart, matched by id")
+    group.add_argument("--weight-column", metavar="NAME", help="by default `weight`, if present")
+
+
+def examples(
+    files: Sequence[str], options: argparse.Namespace, expected: Sequence[str] = ()
+) -> Examples:
+    labels = list(dict.fromkeys(filter(None, map(str.strip, (options.labels or "").split(",")))))
+    wanted = LabelOptions(labels, expected, options.labels_file, options.weight_column)
+    return read_examples(files, reading(options), wanted)

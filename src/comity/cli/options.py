@@ -1,0 +1,42 @@
+"""The options that several commands share."""
+
+import argparse
+import json
+from pathlib import Path
+
+from comity.errors import InputError
+from comity.scoring.classifier import Classifier
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", default="default", help="default, fast or a model folder")
+    parser.add_argument(
+        "--threshold",
+        "--thresholds",
+        action="append",
+        default=[],
+        metavar="[LABEL=]N",
+        help="for every label or for one; may be repeated, or be a file that evaluate saved",
+    )
+    parser.add_argument("--threads", type=int, help="by default, as many as the process may use")
+
+
+def classifier(options: argparse.Namespace) -> Classifier:
+    every, own = None, {}
+    for given in options.threshold:
+        try:
+            if given.endswith(".json"):
+                own |= json.loads(Path(given).read_bytes())
+                continue
+            for item in given.split(","):
+                label, _, value = item.rpartition("=")
+                if label:
+                    own[label.strip()] = float(value)
+                else:
+                    every = float(value)
+        except (ValueError, TypeError) as error:
+            raise InputError(
+                f"--threshold takes a number, LABEL=NUMBER or a JSON file of them, not {given!r}"
+            ) from error
+    model = Classifier(options.model, thresholds=every, threads=options.threads)
+    return model.with_thresholds(own)

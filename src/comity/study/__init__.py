@@ -1,0 +1,1 @@
+"""Many training runs from one plan, compared in a report."""

@@ -1,0 +1,88 @@
+"""Writing a study's `results.csv`, `comparisons.csv` and `report.html`."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from comity.examples import Examples
+from comity.metrics.bootstrap import RESAMPLES
+from comity.metrics.curves import POSITIVE, curves, ratio
+from comity.reports import plots
+from comity.reports.evaluation import curve_plots, worst_mistakes
+from comity.reports.render import write_report
+from comity.study.results import (
+    COMPARISON_COLUMNS,
+    Measured,
+    comparisons,
+    measure,
+    result_row,
+    write_rows,
+)
+from comity.study.store import Outcome
+from comity.tables.locations import Location
+
+FILES = ("results.csv", "comparisons.csv", "report.html")
+_LENGTHS = (0, 10, 25, 50, 100, 200, 400)
+
+
+def write_study(
+    folder: Path, outcomes: list[Outcome], training: Examples, test: Examples
+) -> list[dict[str, Any]]:
+    """Write the three files, and return the rows of `results.csv`."""
+    measured = {o.run.name: measure(o, test) for o in outcomes if o.status == "done"}
+    results = [result_row(o, measured.get(o.run.name), folder) for o in outcomes]
+    pairs = comparisons(list(measured.values()))
+    write_rows(folder / "results.csv", results, list(max(results, key=len)))
+    write_rows(folder / "comparisons.csv", pairs, COMPARISON_COLUMNS)
+    write_report(
+        Location(str(folder / "report.html")),
+        "study.html",
+        labels=training.labels,
+        test_rows=len(test),
+        resamples=RESAMPLES,
+        results=results,
+        comparisons=pairs,
+        overview=_overview([row for row in results if row["status"] == "done"]),
+        data=_described(training),
+        runs=[_detail(run, test) for run in measured.values()],
+    )
+    return results
+
+
+def _overview(done: list[dict[str, Any]]) -> Markup:
+    if not done:
+        return Markup()
+    arms = {r["name"]: (r["auc"], r["auc_low"], r["auc_high"], r["paper_auc"]) for r in done}
+    costs = defaultdict(list)
+    for row in done:
+        costs[row["architecture"]].append((row["name"], row["seconds"], row["auc"]))
+    return plots.intervals("Mean AUC", arms) + plots.scatter("Cost and quality", costs, "Mean AUC")
+
+
+def _described(rows: Examples) -> dict[str, Any]:
+    positive = (rows.targets >= POSITIVE).astype(np.float64)
+    centred = positive - positive.mean(axis=0)
+    spread = np.linalg.norm(centred, axis=0)
+    counts = np.histogram([len(text.split()) for text in rows.texts], [*_LENGTHS, np.inf])[0]
+    names = [f"{start} to {end - 1}" for start, end in zip(_LENGTHS, _LENGTHS[1:], strict=False)]
+    return {
+        "counts": dict(zip(rows.labels, positive.sum(axis=0), strict=True)),
+        "together": positive.T @ positive,
+        "correlation": ratio(centred.T @ centred, np.outer(spread, spread)),
+        "lengths": dict(zip([*names, f"{_LENGTHS[-1]} or more"], counts, strict=True)),
+    }
+
+
+def _detail(run: Measured, test: Examples) -> dict[str, Any]:
+    record, scores = run.outcome.record, run.outcome.scores
+    assert record is not None and scores is not None
+    each = dict(zip(test.labels, curves(test.targets, scores, test.weights), strict=True))
+    return record | {
+        "name": run.outcome.run.name,
+        "summary": run.summary,
+        "curves": curve_plots(each),
+        "mistakes": worst_mistakes(test, scores, record["thresholds"], 3),
+    }

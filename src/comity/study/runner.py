@@ -1,0 +1,120 @@
+"""Carrying out a plan's runs, each from where it stopped."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from comity.atomic import replacing
+from comity.errors import ComityError, UnavailableError
+from comity.examples import Examples
+from comity.metrics.curves import defined_mean, mean_auc
+from comity.scoring.classifier import Classifier
+from comity.study.plan import Run
+from comity.study.store import Outcome, RunFolder, digest
+from comity.training.finish import logits_of, running
+from comity.training.settings import Settings
+from comity.training.splits import divide, fold_numbers, hold_out, sample
+from comity.training.train import train
+
+Report = Callable[[float], None]
+# Rough time a row and epoch, against a recurrent network's. Only the time left is judged by it.
+_COSTS = {"linear": 0.1, "ffnn": 0.3, "cnn": 0.3, "transformer": 60.0}
+
+
+class Runner:
+    def __init__(self, folder: Path, training: Examples, validation: Examples, test: Examples):
+        self._folder, self._training, self._validation, self._test = (
+            folder,
+            training,
+            validation,
+            test,
+        )
+        self._data, self._test_digest = digest(training) + digest(validation), digest(test)
+
+    def work(self, run: Run) -> float:
+        """Return about how much training the run still needs, in no particular unit."""
+        if self._place(run).read("result"):
+            return 0.0
+        settings = run.settings
+        rows = min(settings.sample or len(self._training), len(self._training))
+        fits = 1 + len(run.trials()) * (run.folds or 1)
+        return _COSTS.get(settings.architecture, 1.0) * rows * settings.epochs * fits
+
+    def finish(self, run: Run, report: Report) -> Outcome:
+        """Return the run's outcome, training it if need be. No fault of the run is raised."""
+        place = self._place(run)
+        try:
+            record = place.read("result") if place.model.is_dir() else None
+            record = record or self._train(run, place, report)
+            path = place.scores_path(self._test_digest)
+            if not path.exists():
+                with replacing(path) as draft:
+                    np.save(draft, Classifier(place.model).predict_proba(self._test.texts))
+            return Outcome(run, "done", "", record, np.load(path), place.model)
+        except UnavailableError as error:
+            return Outcome(run, "not run", str(error))
+        except Exception as error:
+            return Outcome(
+                run, "failed", str(error) if isinstance(error, ComityError) else repr(error)
+            )
+
+    def _place(self, run: Run) -> RunFolder:
+        return RunFolder(self._folder, run, self._data)
+
+    def _train(self, run: Run, place: RunFolder, report: Report) -> dict[str, Any]:
+        count = len(run.trials()) + 1
+        trials = []
+        for number, changes in enumerate(run.trials()):
+            aucs = list(self._held_out_aucs(run, replace(run.settings, **changes), place, number))
+            deviation = float(np.nanstd(aucs, ddof=1)) if run.folds else None
+            trials.append({"changes": changes, "auc": defined_mean(aucs), "deviation": deviation})
+            report((number + 1) / count)
+        best: Any = max(
+            trials, key=lambda trial: np.nan_to_num(trial["auc"]), default={"changes": {}}
+        )  # type: ignore[arg-type]
+        start = time.perf_counter()
+        trained = train(
+            replace(run.settings, **best["changes"]),
+            self._training,
+            self._validation,
+            checkpoint=place.checkpoint,
+            report=lambda share: report((count - 1 + share) / count),
+        )
+        trained.save(place.model)
+        record = {
+            "settings": trained.manifest.record,
+            "seconds": time.perf_counter() - start,
+            "validation_auc": trained.summary.macro["auc"],
+            "cross_validation_auc": best["auc"] if run.folds else None,
+            "thresholds": dict(
+                zip(trained.manifest.labels, trained.manifest.thresholds, strict=True)
+            ),
+            "trials": trials,
+        }
+        place.write("result", record)
+        place.checkpoint.unlink(missing_ok=True)
+        return record
+
+    def _held_out_aucs(
+        self, run: Run, settings: Settings, place: RunFolder, trial: int
+    ) -> Iterator[float]:
+        for fold in range(run.folds or 1):
+            name = f"trials/{trial}_{fold}"
+            if (stored := place.read(name)) is None:
+                stored = {"auc": self._fold_auc(settings, fold, run.folds)}
+                place.write(name, stored)
+            yield stored["auc"]
+
+    def _fold_auc(self, settings: Settings, fold: int, folds: int | None) -> float:
+        if not folds:
+            return train(settings, self._training, self._validation).summary.macro["auc"]
+        rows = sample(self._training, settings.sample, settings.seed)
+        kept, held = divide(rows, fold_numbers(rows, folds, settings.seed) == fold)
+        # The fold judges the model, so it must not also choose the epoch.
+        trained = train(settings, *hold_out(kept, 10, settings.seed))
+        logits = logits_of(running(trained.manifest, trained.parts), held.texts)
+        return mean_auc(held.targets, logits, held.weights)

@@ -1,0 +1,71 @@
+"""A study's folder: one subfolder a run, named for all that the run depends on."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from comity.atomic import replacing
+from comity.errors import InputError
+from comity.examples import Examples
+from comity.scoring.reader import Floats
+from comity.study.plan import Run
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a run ended: "done", "not run" for want of vectors or an encoder, or "failed"."""
+
+    run: Run
+    status: str
+    note: str = ""
+    record: dict[str, Any] | None = None
+    scores: Floats | None = None
+    """On the test rows."""
+    model: Path | None = None
+
+
+def digest(rows: Examples) -> str:
+    content = hashlib.sha256(json.dumps([rows.labels, list(rows.texts)]).encode())
+    content.update(np.nan_to_num(rows.targets, nan=-1).tobytes() + rows.weights.tobytes())
+    return content.hexdigest()
+
+
+class RunFolder:
+    """Holds `model/`, `result.json` and the test scores; while it trains, trials and a checkpoint.
+
+    Changed settings or training rows give a new folder, so nothing finished is ever overwritten.
+    """
+
+    def __init__(self, study: Path, run: Run, data: str) -> None:
+        settings = run.settings.in_use()
+        if run.settings.vectors:
+            file = Path(run.settings.vectors)
+            settings["vectors"] = [file.name, file.is_file() and file.stat().st_size]
+        key = json.dumps([settings, run.search, run.folds, data], sort_keys=True)
+        words = re.sub(r"[^\w.-]+", "_", " ".join(run.name.split()[:3]))
+        self.path = study / "runs" / f"{words}_{hashlib.sha256(key.encode()).hexdigest()[:8]}"
+        self.model, self.checkpoint = self.path / "model", self.path / "checkpoint.pt"
+
+    def read(self, name: str) -> dict[str, Any] | None:
+        """Return a stored result, or None if it has yet to be made."""
+        try:
+            stored: dict[str, Any] = json.loads((self.path / f"{name}.json").read_bytes())
+        except (FileNotFoundError, ValueError):
+            return None
+        if stored.pop("format", FORMAT) > FORMAT:
+            raise InputError(f"{self.path} is from a newer release; upgrade Comity")
+        return stored
+
+    def write(self, name: str, content: dict[str, Any]) -> None:
+        with replacing(self.path / f"{name}.json") as draft:
+            draft.write_text(json.dumps({"format": FORMAT} | content, indent=1) + "\n")
+
+    def scores_path(self, test: str) -> Path:
+        return self.path / f"scores_{test[:8]}.npy"
