@@ -39,8 +39,7 @@ def run(options: argparse.Namespace) -> None:
         spans = model.explain(text) if (options.explain if options.json else result.flagged) else []
         if options.json:
             extra = {"spans": list(map(asdict, spans))} if options.explain else {}
-            fields = {name: getattr(result, name) for name in Result.__slots__}
-            print(json.dumps(fields | extra), flush=live)
+            print(json.dumps(result.as_dict() | extra), flush=live)
         else:
             print(_shown(text, result, spans), flush=live)
 

@@ -16,6 +16,10 @@ class Result:
     supported: bool
     """False when the text is not English, so that a low score does not mean that it is clean."""
 
+    def as_dict(self) -> dict[str, object]:
+        """Return the fields, ready for JSON."""
+        return {name: getattr(self, name) for name in self.__slots__}
+
 
 @dataclass(frozen=True, slots=True)
 class Span:

@@ -1,0 +1,1 @@
+"""The HTTP server: our own API, Perspective's, and a page."""
