@@ -69,8 +69,8 @@ def restore(network: nn.Module, exported: bytes) -> None:
     stored |= {
         name.removesuffix(_TURNED): stored[name].T for name in stored if name.endswith(_TURNED)
     }
-    for node in graph.node:  # The exporter keeps one copy of weights that are equal.
-        if node.op_type == "Identity" and node.input[0] in stored:
+    for node in graph.node:
+        if node.op_type == "Identity" and node.input[0] in stored:  # Equal weights are kept once.
             stored[node.output[0]] = stored[node.input[0]]
     for name, parameter in network.named_parameters():
         if name not in stored or stored[name].shape != parameter.shape:
@@ -81,17 +81,25 @@ def restore(network: nn.Module, exported: bytes) -> None:
 def _fold_transposes(graph: onnx.GraphProto) -> None:
     """Store each weight the way round that its product reads it, so that it can be quantised."""
     weights = {tensor.name: tensor for tensor in graph.initializer}
+    for node in graph.node:
+        flag = next((each for each in node.attribute if each.name == "transB" and each.i), None)
+        if flag and (name := node.input[1]) in weights:
+            _turn(weights[name])
+            flag.i, node.input[1] = 0, name + _TURNED
     readers = [name for node in graph.node for name in node.input]
     renamed = {}
     for node in list(graph.node):
         name = node.input[0] if node.op_type == "Transpose" else ""
         if name in weights and len(weights[name].dims) == 2 and readers.count(name) == 1:
             renamed[node.output[0]] = name + _TURNED
-            turned = numpy_helper.to_array(weights[name]).T
-            weights[name].CopyFrom(numpy_helper.from_array(turned, name + _TURNED))
+            _turn(weights[name])
             graph.node.remove(node)
     for node in graph.node:
         node.input[:] = [renamed.get(name, name) for name in node.input]
+
+
+def _turn(tensor: onnx.TensorProto) -> None:
+    tensor.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(tensor).T, tensor.name + _TURNED))
 
 
 def _quantised(model: onnx.ModelProto, operators: tuple[str, ...]) -> bytes:
@@ -105,7 +113,9 @@ def _quantised(model: onnx.ModelProto, operators: tuple[str, ...]) -> bytes:
                 model,
                 Path(folder, "int8.onnx"),
                 op_types_to_quantize=list(operators),
-                nodes_to_exclude=outside_encoder,
+                nodes_to_exclude=[
+                    name + end for name in outside_encoder for end in ("", "_MatMul")
+                ],
                 per_channel=True,
                 reduce_range=True,  # Processors without VNNI overflow on the full range.
                 weight_type=QuantType.QInt8,

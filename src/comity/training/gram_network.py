@@ -34,7 +34,7 @@ class GramNetwork(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Map `GramReader`'s arrays to logits (texts, labels) and blame (all tokens,)."""
         with torch.autocast(grams.device.type, enabled=False):
-            vectors = self._vectors(grams)
+            vectors = self.word_vectors(grams)
             hidden = self.widen(vectors).relu()
             # Row 0 is padding: as a centre it finds nothing, and it adds nothing to a tally.
             real = (torch.arange(grams.shape[0], device=grams.device) > 0).float().unsqueeze(1)
@@ -51,7 +51,7 @@ class GramNetwork(nn.Module):
             ]
             return self.head(torch.cat(pooled, 1)), self.blamer(found).flatten()
 
-    def _vectors(self, grams: Tensor) -> Tensor:
+    def word_vectors(self, grams: Tensor) -> Tensor:
         if torch.jit.is_tracing():
             vectors: Tensor = self.table(grams.T).sum(0)
             return vectors
