@@ -117,8 +117,8 @@ def _shown(summary: Summary) -> str:
         shares = [figure(row.get(key)) for key in _HEADINGS]
         lines.append([name, *shares, *(figure(row.get(key), ",.0f") for key in COUNTS)])
     return (
-        f"{table(lines)}\n\n{summary.rows:,} rows. Every label is right on {summary.exact_match:.2%}; "
-        f"flagging nothing gets {summary.exact_match_of_nothing:.2%}."
+        f"{table(lines)}\n\n{summary.rows:,} rows. Every label is right on "
+        f"{summary.exact_match:.2%}; flagging nothing gets {summary.exact_match_of_nothing:.2%}."
     )
 
 

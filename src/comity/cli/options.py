@@ -22,7 +22,8 @@ def add_model(parser: argparse.ArgumentParser) -> None:
 
 
 def classifier(options: argparse.Namespace) -> Classifier:
-    every, own = None, {}
+    every = None
+    own: dict[str, float] = {}
     for given in options.threshold:
         try:
             if given.endswith(".json"):

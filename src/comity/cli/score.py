@@ -36,9 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--ray",
         nargs="?",
-        const="local",
+        const="auto",
         metavar="ADDRESS",
-        help="run on a Ray cluster; without an address, start one here",
+        help="run on a Ray cluster; by default, the one that this machine is in",
     )
     shared.add_model(parser)
     file_options.add_reading(parser)

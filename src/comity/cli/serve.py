@@ -74,7 +74,7 @@ def run(options: argparse.Namespace) -> None:
         public_url=public_url,
         drop_unsupported=options.drop_unsupported,
     )
-    listener = socket.create_server(address[:2], family=family, backlog=1024)  # type: ignore[arg-type]
+    listener = socket.create_server(address[:2], family=family, backlog=1024)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     host, port = listener.getsockname()[:2]
     log = logging.getLogger("comity")

@@ -57,7 +57,7 @@ def run_job(
         ) -> Added:
             scores, supported = due.result()
             fired, present = classifier.fired(scores), np.array([bool(t.strip()) for t in texts])
-            flagged = fired.any(axis=1)
+            flagged = np.asarray(fired.any(axis=1))
             tally.count(scores[present], fired[present], supported[present])
             tally.add(Tally(tally.labels, rows=int((~present).sum()), blank=int((~present).sum())))
             if job.quotes:

@@ -73,6 +73,6 @@ def _format_for(output: Location, first_input: str) -> str:
     ):
         raise InputError(
             f"cannot tell what to write to {output}; end its name in "
-            f".{', .'.join(OUTPUT_FORMATS)} (text formats may add .gz or .zst), or in / for a folder"
+            f".{', .'.join(OUTPUT_FORMATS)} (text may add .gz or .zst), or in / for a folder"
         )
     return str(form)

@@ -66,9 +66,8 @@ def intervals(title: str, rows: Mapping[str, tuple[float, float, float, float | 
             f'<circle cx="{x(value):.1f}" cy="{at}" r="3.5" fill="{COLOURS[0]}"/>',
         ]
         if paper is not None:
-            parts.append(
-                f'<rect x="{x(paper) - 1:.1f}" y="{at - 6}" width="3" height="12" fill="{COLOURS[1]}"/>'
-            )
+            mark = f'x="{x(paper) - 1:.1f}" y="{at - 6}" width="3" height="12"'
+            parts.append(f'<rect {mark} fill="{COLOURS[1]}"/>')
     return _figure(title, parts, width=830, height=height, legend=["Here", "The paper"])
 
 

@@ -39,7 +39,8 @@ class Model:
         """Return the logits (texts, labels) of each text's worst window; -inf if it is empty."""
         size = self.manifest.window
         distinct: dict[str, int] = {}
-        rows, firsts = [], []
+        rows: list[int] = []
+        firsts = []
         for text in prepared:
             firsts.append(len(rows))
             for window in windows(text, size):
@@ -56,7 +57,7 @@ class Model:
             # A short window is cheap to read, so less suspicion is enough to pass it on.
             suspicion = sigmoid(logits.max(axis=1)) / [len(text) for text in texts]
             rows = np.flatnonzero(suspicion > self.manifest.gate)
-            second = self.stages[1].logits([texts[row] for row in rows])
+            second = self.stages[1].logits([texts[row] for row in rows.tolist()])
             # Its share fades in, so that rounding at the gate cannot make a score jump.
             past = np.log(suspicion[rows] / max(self.manifest.gate, 1e-30)) / np.log(_GATE_RAMP)
             share = np.minimum(past, 1)[:, None] * self.manifest.blend

@@ -3,27 +3,19 @@
 from collections.abc import Sequence
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from comity.scoring.reader import Feed, Floats, Reader
+from comity.scoring.runtime import open_session
 
 _WINDOWS_A_CALL = 1024  # Bounds the memory that one huge text can take.
-
-onnxruntime.disable_telemetry_events()
 
 
 class Stage:
     """Scores windows of prepared text with an ONNX network."""
 
     def __init__(self, reader: Reader, network: bytes) -> None:
-        options = onnxruntime.SessionOptions()
-        # Callers bring the threads: the runtime's own would not survive a fork.
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False
-        options.log_severity_level = 3
-        self.reader = reader
-        self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+        self.reader, self._session = reader, open_session(network)
         self._inputs = [node.name for node in self._session.get_inputs()]
         outputs = self._session.get_outputs()
         self.width: int = outputs[0].shape[1]

@@ -1,4 +1,4 @@
-"""Running work off the event loop, in lanes by size, so that no large request delays a small one."""
+"""Running work off the event loop, in lanes by size, so that large requests delay no small one."""
 
 import asyncio
 import math

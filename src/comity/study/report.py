@@ -1,6 +1,7 @@
 """Writing a study's `results.csv`, `comparisons.csv` and `report.html`."""
 
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,8 @@ def write_study(
     measured = {o.run.name: measure(o, test) for o in outcomes if o.status == "done"}
     results = [result_row(o, measured.get(o.run.name), folder) for o in outcomes]
     pairs = comparisons(list(measured.values()))
-    write_rows(folder / "results.csv", results, list(max(results, key=len)))
+    fullest = max(results, key=len)
+    write_rows(folder / "results.csv", results, list(fullest))
     write_rows(folder / "comparisons.csv", pairs, COMPARISON_COLUMNS)
     write_report(
         Location(str(folder / "report.html")),
@@ -67,7 +69,7 @@ def _described(rows: Examples) -> dict[str, Any]:
     centred = positive - positive.mean(axis=0)
     spread = np.linalg.norm(centred, axis=0)
     counts = np.histogram([len(text.split()) for text in rows.texts], [*_LENGTHS, np.inf])[0]
-    names = [f"{start} to {end - 1}" for start, end in zip(_LENGTHS, _LENGTHS[1:], strict=False)]
+    names = [f"{start} to {end - 1}" for start, end in pairwise(_LENGTHS)]
     return {
         "counts": dict(zip(rows.labels, positive.sum(axis=0), strict=True)),
         "together": positive.T @ positive,

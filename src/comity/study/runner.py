@@ -67,7 +67,7 @@ class Runner:
 
     def _train(self, run: Run, place: RunFolder, report: Report) -> dict[str, Any]:
         count = len(run.trials()) + 1
-        trials = []
+        trials: list[dict[str, Any]] = []
         for number, changes in enumerate(run.trials()):
             aucs = list(self._held_out_aucs(run, replace(run.settings, **changes), place, number))
             deviation = float(np.nanstd(aucs, ddof=1)) if run.folds else None
@@ -75,7 +75,7 @@ class Runner:
             report((number + 1) / count)
         best: Any = max(
             trials, key=lambda trial: np.nan_to_num(trial["auc"]), default={"changes": {}}
-        )  # type: ignore[arg-type]
+        )
         start = time.perf_counter()
         trained = train(
             replace(run.settings, **best["changes"]),

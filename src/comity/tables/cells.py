@@ -25,8 +25,8 @@ def as_text(value: Any) -> str:
 as_json = simplejson.JSONEncoder(
     ensure_ascii=False,
     ignore_nan=True,
-    encoding=None,
-    default=as_text,  # type: ignore[arg-type]
+    encoding=None,  # type: ignore[arg-type]
+    default=as_text,
 ).encode
 
 

@@ -71,12 +71,20 @@ def header_row(head: Sequence[Row], named: str | None) -> int:
     """Return which of a file's first rows is the header. Any above it are a title."""
     sizes = [filled(row) for row in head]
     fullest = max(sizes, default=0)
-    for place, row in enumerate(head):
-        if sizes[place] * 2 >= fullest and text_candidates(row, named):
-            set_apart = place > 0 and sizes[place - 1] == 0
-            if set_apart or sizes[place] > max(sizes[:place], default=0):
-                return place
+    named_rows = [n for n, row in enumerate(head) if text_candidates(row, named) and _wordy(row)]
+    for place in named_rows:
+        following = next((n for n in range(place + 1, len(head)) if sizes[n]), place)
+        # A title such as "Comments" looks like a header, until a fuller one follows it.
+        is_title = sizes[place] == 1 < sizes[following] and following in named_rows
+        stands_out = sizes[place] > max(sizes[:place], default=0) or sizes[place - 1] == 0
+        if sizes[place] * 2 >= fullest and stands_out and not is_title:
+            return place
     return next((place for place, size in enumerate(sizes) if size * 2 > fullest), 0)
+
+
+def _wordy(row: Row) -> bool:
+    """Whether no cell is a number, which would mark a row of data."""
+    return not any(str(cell).strip().isdigit() for cell in row)
 
 
 def texts_of(table: Table, chunk: Chunk, column: int) -> list[str]:

@@ -55,8 +55,10 @@ class _Sheet:
         cells = [[column[row] for row in rows] for column in self.cells]
         return replace(self, places=[self.places[row] for row in rows], cells=cells)
 
-    def numbers(self, column: int, what: str, most: float) -> list[float]:
-        values = list(map(_number, self.cells[column]))
+    def numbers(self, column: int, texts: list[str], what: str, most: float) -> list[float]:
+        # A row with no text, such as a spreadsheet's totals, is not used and so cannot be wrong.
+        pairs = zip(self.cells[column], texts, strict=True)
+        values = [_number(cell) if text else math.nan for cell, text in pairs]
         for place, cell, value in zip(self.places, self.cells[column], values, strict=True):
             if value is None or value < 0 or value > most:
                 name = self.table.columns[column]
@@ -188,13 +190,13 @@ def _examples(sheet: _Sheet, key: _Sheet, labels: tuple[str, ...], weight: str |
     targets = np.full((len(sheet.texts), len(labels)), np.nan, np.float32)
     for number, label in enumerate(labels):
         if (column := find(key.table, label)) is not None:
-            targets[:, number] = key.numbers(column, "0 to 1, true/false or yes/no", 1)
+            targets[:, number] = key.numbers(column, sheet.texts, "0 to 1, true/false or yes/no", 1)
     weights = np.ones(len(targets), np.float32)
     holder = sheet if find(sheet.table, weight or "weight") is not None else key
     column = require(holder.table, weight) if weight else find(holder.table, "weight")
     if column is not None:
         log.info("weighting rows by the column %r", holder.table.columns[column])
-        weights[:] = holder.numbers(column, "a weight of 0 or more", 1e30)
+        weights[:] = holder.numbers(column, sheet.texts, "a weight of 0 or more", 1e30)
         if (missing := np.isnan(weights) & ~np.isnan(targets).all(axis=1)).any():
             place = holder.places[missing.argmax()]
             raise InputError(f"{holder.table.at(place)}: the weight is missing or negative")

@@ -35,9 +35,9 @@ class ArrowChunk(Chunk):
 
 
 def _values(array: Array) -> list[Any]:
-    values = array.to_pylist()
+    values: list[Any] = array.to_pylist()
     if DataType.is_timestamp(array.type) and array.type.time_unit == "ns":
-        ticks = array.cast(DataType.int64()).to_pylist()
+        ticks: list[Any] = array.cast(DataType.int64()).to_pylist()
         if any(tick and tick % 1000 for tick in ticks):  # Finer than Python's times.
             zone = "Z" if array.type.tz else ""
             return [None if t is None else f"{np.datetime64(t, 'ns')}{zone}" for t in ticks]
@@ -130,7 +130,7 @@ def write_batches(path: Path, fields: list[Field], batches: Iterable[list[Array]
         except BaseException as error:
             failure.append(error)
 
-    stream = RecordBatchReader.from_batches(schema, guarded())  # type: ignore[arg-type]
+    stream = RecordBatchReader.from_batches(schema, guarded())
     write_parquet(stream, path, compression="snappy", max_row_group_size=_GROUP_ROWS)
     if failure:
         raise failure[0]

@@ -112,7 +112,7 @@ def _cell(sheet: Any, value: Any, row: int) -> Any:
     text = _ESCAPED.sub(lambda found: f"_x{ord(found[0]):04X}_", encodable(as_text(value)))
     if len(text) > _MOST_CHARACTERS:
         raise InputError(
-            f"row {row} has a cell over xlsx's {_MOST_CHARACTERS:,} characters; write CSV or Parquet"
+            f"row {row} has a cell of over {_MOST_CHARACTERS:,} characters; write CSV or Parquet"
         )
     cell = WriteOnlyCell(sheet, text)
     cell.data_type = "s"  # Never a formula, whatever it starts with.

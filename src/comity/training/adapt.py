@@ -6,16 +6,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import torch
 from torch import nn
 
 from comity.errors import InputError
 from comity.examples import Examples
+from comity.metrics.calibration import fit_sigmoid
 from comity.metrics.curves import Ranking, mean_auc
 from comity.metrics.summary import Summary, summarise
 from comity.scoring.folder import Part, read_folder
 from comity.scoring.grams import GramReader
 from comity.scoring.manifest import Manifest
 from comity.scoring.model import Model
+from comity.scoring.reader import Floats
 from comity.scoring.windows import windows
 from comity.training.builders import output_layer
 from comity.training.disguise import disguise
@@ -27,7 +30,8 @@ from comity.training.splits import hold_out, training_and_validation
 from comity.training.train import Trained
 
 _LEAST_ROWS = 30
-_RATES = {"grams": 1.5e-3, "pieces": 6e-5}
+# Word vectors can move fast without harm: only the words that the rows hold are touched.
+_RATES = {"grams": (1e-3, {"table": 20.0, "head": 3.0}), "pieces": (1e-4, {"head": 10.0})}
 _STEPS = 400  # Aimed at, by the number of epochs.
 _DISGUISED = 0.15
 
@@ -56,17 +60,16 @@ def adapt(
     rest, held = hold_out(rows, 5, seed)
     training, validation = training_and_validation(rest, seed)
     original = running(manifest, parts)
-    sources = _nearest_labels(original, training)
+    logits = logits_of(original, training.texts)
+    sources = _nearest_labels(manifest.labels, logits, training)
     fitting, judging = (_worst_windows(original, part) for part in (training, validation))
-    epochs = epochs or int(np.clip(_STEPS * 16 // len(training), 2, 8))
+    epochs = epochs or int(np.clip(_STEPS * 16 // len(training), 2, 12))
     tuned_parts = []
     for number, (part, shape) in enumerate(zip(parts, manifest.record["shapes"], strict=True)):
         network = _restored(part, shape, len(manifest.labels))
-        layer = output_layer(network)
-        layer.weight, layer.bias = (
-            nn.Parameter(p.data[sources]) for p in (layer.weight, layer.bias)
-        )
-        schedule = Schedule(epochs, _RATES[part[0].kind], batch_size=16, seed=seed)
+        _start_labels(output_layer(network), sources, logits, training)
+        rate, boosts = _RATES[part[0].kind]
+        schedule = Schedule(epochs, rate, batch_size=16, seed=seed, boosts=boosts)
         fit(
             network,
             part[0],
@@ -107,18 +110,24 @@ def _restored(part: Part, shape: dict[str, object], labels: int) -> nn.Module:
     return network
 
 
-def _nearest_labels(model: Model, rows: Examples) -> list[int]:
+def _nearest_labels(known: list[str], logits: Floats, rows: Examples) -> list[int]:
     """For each label, the model's label of that name, or else the one that ranks it best."""
-    known = model.manifest.labels
-    some = rows.take(np.arange(0, len(rows), len(rows) // 2000 + 1))
-    logits = logits_of(model, some.texts)
 
-    def best(truth: np.ndarray) -> int:
-        aucs = [Ranking(truth, column).curve(some.weights).auc for column in logits.T]
+    def best(truth: Floats) -> int:
+        aucs = [Ranking(truth, column).curve(rows.weights).auc for column in logits.T]
         return int(np.argmax(np.nan_to_num(aucs)))
 
-    columns = zip(rows.labels, some.targets.T, strict=True)
+    columns = zip(rows.labels, rows.targets.T, strict=True)
     return [known.index(label) if label in known else best(truth) for label, truth in columns]
+
+
+def _start_labels(layer: nn.Linear, sources: list[int], logits: Floats, rows: Examples) -> None:
+    """Start each label as the best rescaling of its source, so that a poor guess is not kept."""
+    columns = zip(rows.targets.T, logits.T[sources], strict=True)
+    slopes, intercepts = torch.tensor([fit_sigmoid(*pair, rows.weights) for pair in columns]).T
+    slopes = slopes.clamp(max=1)
+    layer.weight = nn.Parameter(layer.weight.data[sources] * slopes[:, None])
+    layer.bias = nn.Parameter(layer.bias.data[sources] * slopes + intercepts)
 
 
 def _worst_windows(model: Model, rows: Examples) -> Examples:

@@ -52,7 +52,7 @@ class GramNetwork(nn.Module):
             return self.head(torch.cat(pooled, 1)), self.blamer(found).flatten()
 
     def word_vectors(self, grams: Tensor) -> Tensor:
-        if torch.jit.is_tracing():
+        if torch.onnx.is_in_onnx_export():
             vectors: Tensor = self.table(grams.T).sum(0)
             return vectors
         if self.training:  # As if the word were misspelt, or new.

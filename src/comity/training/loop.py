@@ -2,8 +2,8 @@
 
 import copy
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +30,8 @@ class Schedule:
     batch_tokens: int | None = None
     optimiser: str = "adam"
     seed: int = 0
+    boosts: Mapping[str, float] = field(default_factory=dict)
+    """How much faster some of the network's parts learn, by their names."""
 
 
 def fit(
@@ -68,7 +70,8 @@ def fit(
         for step, batch in enumerate(batches):
             share = (epoch + (step + 0.5) / len(batches)) / schedule.epochs
             ramp = min(share / 0.05, (1 - share) / 0.95)
-            optimiser.param_groups[0]["lr"] = schedule.learning_rate * ramp
+            for group in optimiser.param_groups:
+                group["lr"] = schedule.learning_rate * ramp * group["boost"]
             (_loss(network, reader, rows.take(batch)) / divisor).backward()  # type: ignore[no-untyped-call]
             nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
             optimiser.step()
@@ -76,7 +79,7 @@ def fit(
             report(share)
         if validation is not None and judge is not None and schedule.epochs > 1:
             rating = judge(predict(network, reader, validation.texts))
-            if not rating <= best:  # With nothing to rate, the latest epoch stands.
+            if not rating < best:  # In a tie, or with nothing to rate, the later epoch stands.
                 best, best_epoch = rating, epoch + 1
                 best_weights = copy.deepcopy(network.state_dict())
         if checkpoint and epoch + 1 < schedule.epochs:
@@ -109,11 +112,15 @@ def _device() -> torch.device:
 def _has_bf16() -> bool:
     if torch.cuda.is_available():
         return torch.cuda.is_bf16_supported()
-    return torch.cpu._is_avx512_bf16_supported()
+    return bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def _optimiser(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
-    trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    trained = [
+        {"params": parameters, "boost": schedule.boosts.get(name, 1.0)}
+        for name, part in network.named_children()
+        if (parameters := [parameter for parameter in part.parameters() if parameter.requires_grad])
+    ]
     if schedule.optimiser == "sgd":
         return torch.optim.SGD(trained, schedule.learning_rate)
     if schedule.optimiser == "rmsprop":

@@ -30,12 +30,14 @@ def fold_numbers(rows: Examples, count: int, seed: int) -> NDArray[np.intp]:
     rarity = np.argsort(np.argsort(positive.sum(axis=0), kind="stable"))
     stratum = np.where(positive, rarity, len(rarity)).min(axis=1)
     firsts: dict[str, int] = {}
-    first = np.array([firsts.setdefault(text, row) for row, text in enumerate(rows.texts)])
+    first: NDArray[np.intp] = np.array(
+        [firsts.setdefault(text, row) for row, text in enumerate(rows.texts)]
+    )
     dealt = np.random.default_rng(seed).permutation(list(firsts.values()))
     dealt = dealt[np.argsort(stratum[dealt], kind="stable")]
     numbers = np.empty(len(rows), np.intp)
     numbers[dealt] = np.arange(len(dealt)) % count
-    return numbers[first]
+    return numbers.take(first)
 
 
 def divide(rows: Examples, held: NDArray[np.bool_]) -> tuple[Examples, Examples]:

@@ -43,7 +43,7 @@ class TransformerNetwork(nn.Module):
     def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
         """Map ids and mask (texts, tokens) to logits (texts, labels) and blame (all tokens,)."""
         # An exported network reads one text a call, so it has no padding to mask.
-        padded = not torch.jit.is_tracing()
+        padded = not torch.onnx.is_in_onnx_export()
         output = self.encoder(input_ids=ids, attention_mask=mask.long() if padded else None)
         states = output.last_hidden_state.float()
         with torch.autocast(ids.device.type, enabled=False):

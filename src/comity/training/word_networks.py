@@ -133,7 +133,9 @@ class WordNetwork(_Network):
         activation: str,
     ) -> None:
         super().__init__(architecture, vectors.shape[1], steps, labels, dropout, activation)
-        self.embedding = nn.Embedding(*vectors.shape[:2], padding_idx=0, _weight=vectors)
+        self.embedding = nn.Embedding(
+            len(vectors), vectors.shape[1], padding_idx=0, _weight=vectors
+        )
 
     def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor]:
         return self.logits(self.embedding(ids), mask.unsqueeze(2))
