@@ -1,0 +1,34 @@
+"""Step 7: train the n-gram network on the given labels and the student's, half and half."""
+
+import numpy as np
+import pandas as pd
+
+from comity.training.loop import Schedule
+from grams import untrained
+from mixture import mixture, training_rows
+from settings import LABELS, WORK
+from training_run import train
+
+
+def softened() -> pd.DataFrame:
+    rows = training_rows()
+    soft = pd.read_parquet(WORK / "soft.parquet").reindex(rows.index)
+    targets = ((rows[LABELS] + soft) / 2).fillna(soft).fillna(rows[LABELS])
+    return rows.assign(**targets, taught=rows.taught | soft.toxic.notna())
+
+
+def main() -> None:
+    rows = softened()
+    network, reader = untrained(rows.text.tolist(), seed=0)
+    np.save(WORK / "features.npy", reader.table.known)
+    train(
+        "fast",
+        network,
+        reader,
+        lambda number: mixture(rows, 200 + number, clean=150_000, frames=20_000, burials=8_000),
+        Schedule(epochs=4, learning_rate=3e-3, batch_size=256, seed=200),
+    )
+
+
+if __name__ == "__main__":
+    main()
