@@ -1,0 +1,58 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from comity import Classifier, InputError, ModelError
+from comity.scoring.folder import locate, read_folder, write_folder
+from samples import RUDE
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Path(shutil.copytree(locate("fast"), tmp_path / "model"))
+
+
+def edit(folder, **changes):
+    path = folder / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+@pytest.mark.parametrize(
+    ("harm", "says"),
+    [
+        (shutil.rmtree, "no model"),
+        (lambda folder: (folder / "stage1.onnx").unlink(), "stage1.onnx is missing"),
+        (lambda folder: (folder / "stage1.onnx").write_bytes(b"x"), "checksum"),
+        (lambda folder: (folder / "manifest.json").write_text("{"), "not valid"),
+        (lambda folder: edit(folder, thresholds=[0.5]), "thresholds"),
+        (lambda folder: edit(folder, format=99), "upgrade"),
+    ],
+)
+def test_a_bad_folder_is_refused_with_its_cause(folder, harm, says):
+    harm(folder)
+    with pytest.raises(ModelError, match=says):
+        Classifier(folder)
+
+
+def test_a_model_replaces_a_model_but_nothing_else(folder, fast):
+    manifest, parts = read_folder(folder)
+    write_folder(folder, manifest, parts, "card")
+    assert Classifier(folder).classify(RUDE) == fast.classify(RUDE)
+    (folder / "notes.txt").write_text("mine")
+    with pytest.raises(InputError, match=r"notes\.txt"):
+        write_folder(folder, manifest, parts, "card")
+
+
+def test_the_bundled_weights_fit_their_budget():
+    files = locate("default").parent.rglob("*")
+    assert sum(file.stat().st_size for file in files if file.is_file()) <= 35e6
+
+
+@pytest.mark.parametrize("kind", ["words", "tfidf"])
+def test_folders_of_format_1_score_as_they_did(kind):
+    stored = Path(__file__).parents[1] / "stored"
+    expected = json.loads((stored / "scores.json").read_text())[kind]
+    scores = Classifier(stored / kind).predict_proba(list(expected))
+    assert scores.ravel() == pytest.approx(sum(expected.values(), []), abs=1e-4)  # noqa: RUF017

@@ -1,0 +1,182 @@
+import gzip
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+import transformers
+from gensim.models import FastText
+from gensim.models.fasttext import save_facebook_model
+
+from comity import Classifier, InputError
+from comity.examples import Examples
+from comity.metrics.curves import mean_auc
+from comity.scoring.stage import Stage
+from comity.training import loop, vectors
+from comity.training.builders import build
+from comity.training.export import export
+from comity.training.settings import WORD_NETWORKS, settings_from
+from comity.training.splits import fold_numbers, sample
+from samples import KIND, labelled_rows, write_csv
+
+
+def examples(count=200):
+    rows = labelled_rows(count, seed=3)
+    targets = np.array([[row["rude"], row["spam"]] for row in rows], np.float32)
+    return Examples(
+        [row["text"] for row in rows], ("rude", "spam"), targets, np.ones(count, np.float32)
+    )
+
+
+def assert_learned(folder):
+    model = Classifier(folder)
+    assert model.labels == ("rude", "spam")
+    unseen = examples()
+    assert mean_auc(unseen.targets, model.predict_proba(unseen.texts), unseen.weights) > 0.9
+    return model
+
+
+@pytest.mark.parametrize("architecture", [*WORD_NETWORKS, "linear"])
+def test_each_architecture_learns(comity, labelled, architecture):
+    more = [] if architecture == "linear" else ["--epochs", 12]
+    comity("train", labelled, "-o", "model", "--architecture", architecture, *more)
+    assert_learned("model")
+    assert architecture in Path("model/README.md").read_text()
+
+
+@pytest.mark.parametrize("representation", ["scratch", "tfidf"])
+@pytest.mark.parametrize("architecture", WORD_NETWORKS)
+def test_the_export_scores_as_the_padded_network_does(monkeypatch, architecture, representation):
+    monkeypatch.setattr(loop, "_has_bf16", lambda: False)
+    rows = examples(40)
+    settings = settings_from({"architecture": architecture, "representation": representation})
+    network, reader = build(settings, rows)
+    texts = [*rows.texts, "idiot", "unseen", "the page " * 90]
+    exported = Stage(reader, export(network, reader)).logits(texts)
+    np.testing.assert_allclose(exported, loop.predict(network, reader, texts), atol=1e-4)
+
+
+@pytest.mark.parametrize("architecture", ["linear", "cnn"])
+def test_missing_and_fractional_labels_and_the_seed(comity, architecture):
+    rows = labelled_rows(400, seed=0)
+    for number, row in enumerate(rows):
+        row.update(rude="" if number % 3 == 0 else row["rude"], spam=0.9 * row["spam"])
+    write_csv("in.csv", rows)
+    for name in "ab":
+        more = [] if architecture == "linear" else ["--epochs", 12]
+        comity("train", "in.csv", "-o", name, "--architecture", architecture, "--seed", 7, *more)
+    assert assert_learned("a").fingerprint == Classifier("b").fingerprint
+
+
+def tiny_encoder(kind):
+    words = sorted({word for text in examples().texts for word in text.split()})
+    if kind == "bert":
+        names = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words]
+        tokenizer = transformers.BertTokenizer(vocab={word: n for n, word in enumerate(names)})
+        config = transformers.BertConfig(
+            vocab_size=64,
+            hidden_size=32,
+            num_hidden_layers=1,
+            num_attention_heads=2,
+            intermediate_size=32,
+        )
+    else:
+        names = [
+            "<unk>",
+            "<s>",
+            "</s>",
+            "<cls>",
+            "<sep>",
+            "<pad>",
+            "<mask>",
+            *(f"▁{w}" for w in words),
+        ]
+        tokenizer = transformers.XLNetTokenizer(vocab=[(name, -1.0) for name in names])
+        config = transformers.XLNetConfig(
+            vocab_size=64, d_model=32, n_layer=1, n_head=2, d_inner=32
+        )
+    config.initializer_range = 0.15
+    transformers.set_seed(0)
+    transformers.AutoModel.from_config(config).save_pretrained(kind)
+    tokenizer.save_pretrained(kind)
+    return kind
+
+
+@pytest.mark.parametrize(
+    ("kind", "head"), [("bert", "bare"), ("bert", "stacked"), ("xlnet", "bare")]
+)
+def test_a_local_encoder_learns(comity, labelled, kind, head):
+    encoder = ["--architecture", "transformer", "--encoder", tiny_encoder(kind), "--head", head]
+    comity("train", labelled, "-o", "model", *encoder, "--learning-rate", 0.003, "--epochs", 30)
+    assert_learned("model")
+
+
+@pytest.mark.parametrize("start", ["default", "fast"])
+def test_adapting_learns_a_new_label_and_keeps_what_it_knew(comity, labelled, start):
+    ran = comity("train", labelled, "-o", "model", "--model", start)
+    before, after = map(
+        float, next(line for line in ran.out.splitlines() if line.startswith("spam")).split()[1:3]
+    )
+    assert before < 0.8 and after > 0.97
+    model = assert_learned("model")
+    unseen, kind = model.predict_proba(["shut up, you stupid asshole", KIND])[:, 0]
+    assert unseen > 0.5 > kind and model.explain("you idiot")
+
+
+def test_vectors_in_each_format(tmp_path):
+    lines = b"idiot 1 2\n. . . 9 9\npage 3 4 \n"
+    (tmp_path / "glove.txt").write_bytes(lines)
+    (tmp_path / "fasttext.vec.gz").write_bytes(gzip.compress(b"3 2\n" + lines))
+    with zipfile.ZipFile(tmp_path / "twitter.zip", "w") as archive:
+        archive.writestr("1d.txt", b"idiot 1\n")
+        archive.writestr("2d.txt", lines)
+    for path in tmp_path.iterdir():
+        settings = settings_from(
+            {"architecture": "cnn", "representation": "glove-cc", "vectors": str(path)}
+        )
+        table = vectors.vectors_for(settings, ["Page", ".", "idiot"], [])
+        assert table.tolist() == [[0, 0], [3, 4], [0, 0], [1, 2]]
+    binary = FastText([["idiot", "page"]] * 5, vector_size=4, bucket=50)
+    save_facebook_model(binary, str(tmp_path / "cc.bin"))
+    assert vectors.read_vectors(tmp_path / "cc.bin", {"idiots"}, "fasttext")["idiots"].shape == (4,)
+    (tmp_path / "bad.txt").write_bytes(b"idiot 1 2\npage 3\n")
+    with pytest.raises(InputError, match="line 2"):
+        vectors.read_vectors(tmp_path / "bad.txt", {"page"}, "glove-cc")
+
+
+def test_a_named_download_is_taken_from_the_cache(comity, labelled, monkeypatch, tmp_path):
+    monkeypatch.setattr(vectors.pooch, "os_cache", lambda name: tmp_path)
+    Path("cc.en.300.vec.gz").write_bytes(gzip.compress(b"1 3\nidiot 1 2 3\n"))
+    comity(
+        "train", labelled, "-o", "model", "--architecture", "cnn", "--representation", "fasttext"
+    )
+    assert (
+        json.loads(Path("model/manifest.json").read_text())["record"]["representation"]
+        == "fasttext"
+    )
+
+
+def test_folds_are_stratified_and_samples_keep_the_totals():
+    rows = examples(500)
+    folds = fold_numbers(rows, 5, seed=0)
+    rare = [rows.targets[folds == fold, 1].sum() for fold in range(5)]
+    assert max(rare) - min(rare) <= 2
+    some = sample(rows, 100, seed=0)
+    assert len(some) == 100 and some.weights.sum() == pytest.approx(500)
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        (["--labels", "rude,never"], "'never' has no positive rows"),
+        (["--labels", "absent"], "no column 'absent'"),
+        (["--dropout", "0.1"], "add --architecture"),
+        (["--architecture", "cnn", "--epochs", "0"], "epochs must be"),
+        (["--architecture", "linear", "--head", "bare"], "no use for head"),
+        (["-o", "."], "no part of a model"),
+    ],
+)
+def test_mistakes_are_reported_before_training(comity, options, says):
+    write_csv("in.csv", [row | {"never": 0} for row in labelled_rows(50, seed=0)])
+    assert says in comity("train", "in.csv", "-o", "model", *options, code=1).err
