@@ -1,4 +1,4 @@
-"""Step 8: export the networks, and choose every setting on held-out rows."""
+"""Step 9: export the networks, and choose every setting on held-out rows."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -139,7 +139,7 @@ def main() -> None:
     grams.load_state_dict(torch.load(WORK / "fast.pt"))
     screen = reader, export(grams, reader)
     assemble("fast", [screen], [SHAPE])
-    network, pieces = student("student")
+    network, pieces = student("polished")
     shape = {
         k: v for k, v in network.encoder.config.to_diff_dict().items() if not k.startswith("_")
     }

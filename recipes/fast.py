@@ -1,4 +1,4 @@
-"""Step 7: train the n-gram network on the given labels and the student's, half and half."""
+"""Step 8: train the n-gram network on the given labels and the student's, half and half."""
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,8 @@ def softened() -> pd.DataFrame:
     rows = training_rows()
     soft = pd.read_parquet(WORK / "soft.parquet").reindex(rows.index)
     targets = ((rows[LABELS] + soft) / 2).fillna(soft).fillna(rows[LABELS])
-    return rows.assign(**targets, taught=rows.taught | soft.toxic.notna())
+    rows = rows.assign(**targets, taught=rows.taught | soft.toxic.notna())
+    return pd.concat([rows, pd.read_parquet(WORK / "pieces.parquet")], ignore_index=True)
 
 
 def main() -> None:
@@ -26,7 +27,8 @@ def main() -> None:
         network,
         reader,
         lambda number: mixture(rows, 200 + number, clean=150_000, frames=20_000, burials=8_000),
-        Schedule(epochs=4, learning_rate=3e-3, batch_size=256, seed=200),
+        # The table has most of the weights, and learns rows by heart if it goes as fast as the rest.
+        Schedule(epochs=5, learning_rate=6e-3, batch_size=256, seed=200, boosts={"table": 0.25}),
     )
 
 

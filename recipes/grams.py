@@ -7,6 +7,7 @@ import torch
 
 from comity.scoring.grams import GramReader, features
 from comity.scoring.keys import split_words
+from comity.training.builders import output_layer
 from comity.training.gram_network import GramNetwork
 from comity.training.vectors import read_vectors
 from settings import DATA, LABELS
@@ -29,6 +30,7 @@ def untrained(texts: Sequence[str], seed: int) -> tuple[GramNetwork, GramReader]
     torch.manual_seed(seed)
     reader = commonest_features(texts)
     network = GramNetwork(len(reader.table.known), len(LABELS), **SHAPE)
+    output_layer(network).bias.data = torch.tensor([-1.5, -4, -2.5, -4, -2.5, -3])  # Rough shares.
     words = {word for text in texts for word in text.split() if word.isalpha()}
     glove = read_vectors(DATA / "glove.840B.300d.top25k.txt.gz", words, "glove-cc")
     vectors = torch.from_numpy(np.array(list(glove.values())))

@@ -34,7 +34,7 @@ class GramNetwork(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Map `GramReader`'s arrays to logits (texts, labels) and blame (all tokens,)."""
         with torch.autocast(grams.device.type, enabled=False):
-            vectors = self.word_vectors(grams)
+            vectors = nn.functional.dropout(self.word_vectors(grams), 0.15, self.training)
             hidden = self.widen(vectors).relu()
             # Row 0 is padding: as a centre it finds nothing, and it adds nothing to a tally.
             real = (torch.arange(grams.shape[0], device=grams.device) > 0).float().unsqueeze(1)
