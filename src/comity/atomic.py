@@ -1,11 +1,14 @@
 """Writing a file or folder all-or-nothing."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+_DRAFT = re.compile(r"\.[0-9a-f]{8}\.part\.")
 
 
 @contextmanager
@@ -28,8 +31,15 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         if old.exists() and not path.exists():
             old.rename(path)
-        for leftover in (draft, old):
-            if leftover.is_dir():
-                shutil.rmtree(leftover)
-            else:
-                leftover.unlink(missing_ok=True)
+        _remove(draft)
+        _remove(old)
+    for name in os.listdir(path.parent):  # Drafts of a writer that was killed.
+        if name[9:] == draft.name[9:] and _DRAFT.match(name):
+            _remove(path.with_name(name))
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

@@ -67,6 +67,12 @@ def test_an_input_is_never_overwritten(comity, inputs):
     assert inputs[0].read_bytes() == before
 
 
+def test_the_draft_of_a_killed_job_is_cleared(comity, inputs):
+    Path(".0123abcd.part.out.csv").write_text("half")
+    comity("score", inputs[0], "-o", "out.csv", *FAST)
+    assert sorted(os.listdir()) == ["in", "out.csv"]
+
+
 def test_uris_are_read_and_written(comity, inputs):
     comity("score", Path("in").absolute().as_uri(), "-o", Path("out").absolute().as_uri(), *FAST)
     assert len(read_csv("out/more/a.csv")) == 5

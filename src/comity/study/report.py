@@ -26,6 +26,7 @@ from comity.study.store import Outcome
 from comity.tables.locations import Location
 
 FILES = ("results.csv", "comparisons.csv", "report.html")
+_PLOTTED = 0.1
 _LENGTHS = (0, 10, 25, 50, 100, 200, 400)
 
 
@@ -57,11 +58,15 @@ def write_study(
 def _overview(done: list[dict[str, Any]]) -> Markup:
     if not done:
         return Markup()
+    # A run far behind would squeeze all the others into one spot.
+    least = max(row["auc"] for row in done) - _PLOTTED
+    title = f"Mean AUC, of the runs within {_PLOTTED} of the best"
+    done = [row for row in done if row["auc"] >= least]
     arms = {r["name"]: (r["auc"], r["auc_low"], r["auc_high"], r["paper_auc"]) for r in done}
     costs = defaultdict(list)
     for row in done:
         costs[row["architecture"]].append((row["name"], row["seconds"], row["auc"]))
-    return plots.intervals("Mean AUC", arms) + plots.scatter("Cost and quality", costs, "Mean AUC")
+    return plots.intervals(title, arms) + plots.scatter("Cost and quality", costs, "Mean AUC")
 
 
 def _described(rows: Examples) -> dict[str, Any]:
