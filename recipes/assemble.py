@@ -1,4 +1,4 @@
-"""Step 9: export the networks, and choose every setting on held-out rows."""
+"""Step 11: export the networks, and choose every setting on held-out rows."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import torch
 
+from comity.examples import Examples
 from comity.metrics.curves import Curve, curves, mean_auc
 from comity.scoring.folder import Part, locate, write_folder
 from comity.scoring.grams import GramReader
@@ -60,16 +61,18 @@ def blended(plain: Manifest, stages: list[Stage]) -> Manifest:
     suspicion = sigmoid(stages[0].logits(parts).max(axis=1)) / lengths
     gate = float(np.quantile(suspicion, 1 - SCREENED_IN, weights=lengths, method="inverted_cdf"))
 
-    def manifest(share: float) -> Manifest:
-        # Hate turns on word order, which the first stage hardly sees.
-        return replace(plain, gate=gate, blend=[share] * 5 + [max(share, 0.8)])
+    def rating(share: float, rows: Examples, columns: slice) -> float:
+        model = Model(replace(plain, gate=gate, blend=[share] * len(LABELS)), stages)
+        logits = logits_of(model, rows.texts)
+        return mean_auc(rows.targets[:, columns], logits[:, columns], rows.weights)
 
-    def rating(share: float) -> float:
-        logits = logits_of(Model(manifest(share), stages), JIGSAW.texts)
-        print(share, auc := mean_auc(JIGSAW.targets, logits, JIGSAW.weights))
-        return auc
-
-    return manifest(max([0.5, 0.6, 0.7, 0.8], key=rating))
+    shares, hate = [0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0], slice(5, 6)
+    aucs = {share: rating(share, JIGSAW, slice(0, 5)) for share in shares}
+    # Polite words around an insult dilute the first stage's score, so a near tie goes to the second.
+    usual = max(share for share, auc in aucs.items() if auc > max(aucs.values()) - 0.0002)
+    # Hate turns on word order, which the first stage hardly sees, so it has a share of its own.
+    own = max(shares, key=lambda share: rating(share, JIGSAW, hate) + rating(share, HATE, hate) / 5)
+    return replace(plain, gate=gate, blend=[usual] * 5 + [max(own, usual)])
 
 
 def strictest(curve: Curve) -> float:
@@ -82,10 +85,14 @@ def with_thresholds(model: Model) -> Manifest:
         curves(rows.targets, model.calibrate(logits_of(model, rows.texts)), rows.weights)
         for rows in (JIGSAW, HATE)
     )
-    # Jigsaw's hate is nearly all slurs, so that label goes by the hate-speech sets.
-    balanced = hate[-1].thresholds[(hate[-1].recall - hate[-1].fallout).argmax()]
+    # Jigsaw's hate is nearly all slurs, so that label also answers to the hate-speech sets.
+    options = np.arange(0.05, 0.6, 0.01).round(2)
+    wiki, other = (
+        np.searchsorted(-c[-1].thresholds, -options, "right") - 1 for c in (jigsaw, hate)
+    )
+    merit = jigsaw[-1].f1[wiki] + (hate[-1].recall - hate[-1].fallout)[other]
     return replace(
-        model.manifest, thresholds=[*map(strictest, jigsaw[:-1]), round(float(balanced), 3)]
+        model.manifest, thresholds=[*map(strictest, jigsaw[:-1]), float(options[merit.argmax()])]
     )
 
 
@@ -129,17 +136,24 @@ def assemble(name: str, parts: list[Part], shapes: list[dict[str, object]]) -> N
     manifest = replace(
         model.manifest, blame_threshold=blame_threshold(model), perspective=perspective_maps(model)
     )
-    print(name, "validation AUC", summary.macro["auc"], "thresholds", manifest.thresholds)
+    print(
+        name,
+        "validation AUC",
+        summary.macro["auc"],
+        "thresholds",
+        manifest.thresholds,
+        manifest.blend,
+    )
     write_folder(locate(name), manifest, parts, "Run recipes/cards.py to write this card.\n")
 
 
 def main() -> None:
     reader = GramReader(WORK / "features.npy")
     grams = GramNetwork(len(reader.table.known), len(LABELS), **SHAPE)
-    grams.load_state_dict(torch.load(WORK / "fast.pt"))
+    grams.load_state_dict(torch.load(WORK / "votes.pt"))
     screen = reader, export(grams, reader)
     assemble("fast", [screen], [SHAPE])
-    network, pieces = student("polished")
+    network, pieces = student("hardened")
     shape = {
         k: v for k, v in network.encoder.config.to_diff_dict().items() if not k.startswith("_")
     }

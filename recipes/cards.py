@@ -1,4 +1,4 @@
-"""Step 10: write the bundled models' cards, with the figures that `benchmarks/quality.py` saved."""
+"""Step 12: write the bundled models' cards, with the figures that `benchmarks/quality.py` saved."""
 
 import json
 import sys

@@ -12,7 +12,7 @@ from comity.training.gram_network import GramNetwork
 from comity.training.vectors import read_vectors
 from settings import DATA, LABELS
 
-FEATURES = 90_000
+FEATURES = 79_000
 SHAPE = {"width": 48, "channels": 96}
 
 

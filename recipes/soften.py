@@ -1,4 +1,4 @@
-"""Step 7: the student scores rows for the n-gram networks to learn from."""
+"""Step 8: the student scores rows for the n-gram networks to learn from."""
 
 import numpy as np
 import pandas as pd

@@ -31,7 +31,10 @@ from comity.training.train import Trained
 
 _LEAST_ROWS = 30
 # Word vectors can move fast without harm: only the words that the rows hold are touched.
-_RATES = {"grams": (1e-3, {"table": 20.0, "head": 3.0}), "pieces": (1e-4, {"head": 10.0})}
+_RATES = {
+    "grams": (1e-3, {"table": 20.0, "mix": 3.0, "head": 3.0}),
+    "pieces": (1e-4, {"head": 10.0}),
+}
 _STEPS = 400  # Aimed at, by the number of epochs.
 _DISGUISED = 0.15
 

@@ -6,11 +6,15 @@ from torch import Tensor, nn
 from comity.scoring.grams import BLOCK
 
 _TALLIES = 16
+VOTES = 6
+"""The linear part's outputs. One more column holds each feature's share of a text's norm."""
+NORM_FLOOR, NORM_UNIT = 200.0, 8.0
 
 
 class GramNetwork(nn.Module):
     """Sums each word's n-gram vectors, convolves over three words, and pools by maximum.
 
+    Beside that, a fixed linear model over the same n-grams votes; it makes different mistakes.
     All but the pooling is done once for each distinct word of a batch, which makes it fast.
     """
 
@@ -22,12 +26,12 @@ class GramNetwork(nn.Module):
         self.sides = nn.ModuleList(nn.Linear(2 * channels, channels) for _ in range(3))
         self.tally = nn.Linear(width, _TALLIES)
         self.blamer = nn.Linear(channels, 1)
-        self.head = nn.Sequential(
-            nn.Dropout(0.1),
-            nn.Linear(channels + _TALLIES + 1, 128),
-            nn.ReLU(),
-            nn.Linear(128, labels),
+        self.linear = nn.Embedding(features + 1, VOTES + 1).requires_grad_(False)
+        nn.init.zeros_(self.linear.weight)
+        self.mix = nn.Sequential(
+            nn.Dropout(0.1), nn.Linear(channels + _TALLIES + 1, 128), nn.ReLU()
         )
+        self.head = nn.Sequential(nn.Linear(128 + VOTES, labels))
 
     def forward(
         self, grams: Tensor, words: Tensor, blocks: Tensor, sizes: Tensor
@@ -43,13 +47,17 @@ class GramNetwork(nn.Module):
             take = nn.functional.embedding
             found = take(words[0], left) + take(words[1], centre) + take(words[2], right)
             peaks = found.reshape(-1, BLOCK, found.shape[1]).max(1).values
-            tallies = take(words[1], self.tally(vectors) * real).reshape(-1, BLOCK, _TALLIES).sum(1)
+            sums = torch.cat([self.tally(vectors) * real, self.linear(grams.T).sum(0)], 1)
+            sums = take(words[1], sums).reshape(-1, BLOCK, sums.shape[1]).sum(1)
+            tallies, votes, norm = take(blocks, sums).sum(1).split([_TALLIES, VOTES, 1], 1)
             pooled = [
                 take(blocks, peaks).max(1).values.relu(),
-                take(blocks, tallies).sum(1) / (sizes + 4) ** 0.7,
+                tallies / (sizes + 4) ** 0.7,
                 (sizes + 1).log() / 3 - 1,
             ]
-            return self.head(torch.cat(pooled, 1)), self.blamer(found).flatten()
+            votes = votes / (norm * NORM_UNIT + NORM_FLOOR).sqrt()
+            logits = self.head(torch.cat([self.mix(torch.cat(pooled, 1)), votes], 1))
+            return logits, self.blamer(found).flatten()
 
     def word_vectors(self, grams: Tensor) -> Tensor:
         if torch.onnx.is_in_onnx_export():
