@@ -3,12 +3,12 @@
 import random
 
 import pandas as pd
+
 from augment import disguised
+from comity.training.loop import Schedule
 from mixture import mixture, training_rows
 from training_run import train
 from warm_up import student
-
-from comity.training.loop import Schedule
 
 
 def disguised_abuse(rows: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:

@@ -4,14 +4,14 @@ import random
 
 import numpy as np
 import pandas as pd
+
+from comity.scoring.model import sigmoid
+from comity.training.loop import Schedule, predict
 from frames import framed_rows
 from mixture import mixture, training_rows
 from settings import LABELS
 from training_run import train
 from warm_up import student
-
-from comity.scoring.model import sigmoid
-from comity.training.loop import Schedule, predict
 
 
 def main() -> None:

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from grams import SHAPE
-from mixture import mixture, training_rows
 from scipy import sparse
-from settings import LABELS, WORK
 from sklearn.linear_model import LogisticRegression
 
 from comity.scoring.grams import GramReader, features
 from comity.scoring.keys import split_words
 from comity.training.builders import output_layer
 from comity.training.gram_network import NORM_FLOOR, NORM_UNIT, VOTES, GramNetwork
+from grams import SHAPE
+from mixture import mixture, training_rows
+from settings import LABELS, WORK
 
 SHARE = 0.35
 
