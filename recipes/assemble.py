@@ -68,7 +68,7 @@ def blended(plain: Manifest, stages: list[Stage]) -> Manifest:
 
     shares, hate = [0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0], slice(5, 6)
     aucs = {share: rating(share, JIGSAW, slice(0, 5)) for share in shares}
-    # Polite words around an insult dilute the first stage's score, so a near tie goes to the second.
+    # Polite words around an insult dilute the first stage's score, so near ties go to the second.
     usual = max(share for share, auc in aucs.items() if auc > max(aucs.values()) - 0.0002)
     # Hate turns on word order, which the first stage hardly sees, so it has a share of its own.
     own = max(shares, key=lambda share: rating(share, JIGSAW, hate) + rating(share, HATE, hate) / 5)
@@ -134,7 +134,10 @@ def assemble(name: str, parts: list[Part], shapes: list[dict[str, object]]) -> N
     manifest, summary = tuned(Model(manifest, stages), JIGSAW)
     model = Model(with_thresholds(Model(manifest, stages)), stages)
     manifest = replace(
-        model.manifest, blame_threshold=blame_threshold(model), perspective=perspective_maps(model)
+        model.manifest,
+        blame_threshold=blame_threshold(model),
+        sentences=True,
+        perspective=perspective_maps(model),
     )
     print(
         name,

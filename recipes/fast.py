@@ -35,7 +35,7 @@ def main() -> None:
         network,
         reader,
         lambda number: epoch(rows, 200 + number),
-        # The table has most of the weights, and learns rows by heart if it goes as fast as the rest.
+        # The table has most of the weights, and at the full rate it learns rows by heart.
         Schedule(epochs=4, learning_rate=6e-3, batch_size=256, seed=200, boosts={"table": 0.25}),
     )
 

@@ -1,4 +1,4 @@
-"""Step 10: fit the n-gram network's linear part, a logistic regression on TF-IDF, and blend it in."""
+"""Step 10: fit the n-gram network's linear part, a regression on TF-IDF, and blend it in."""
 
 from collections.abc import Sequence
 

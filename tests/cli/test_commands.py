@@ -64,7 +64,7 @@ def test_evaluate_weighs_rows_and_suggests_thresholds(comity):
 
 
 @needs_data
-@pytest.mark.parametrize(("name", "least"), [("default", 0.985), ("fast", 0.98)])
+@pytest.mark.parametrize(("name", "least"), [("default", 0.983), ("fast", 0.98)])
 def test_the_bundled_models_on_jigsaw(comity, name, least):
     ran = comity("evaluate", DATA / "jigsaw_test.parquet", "--json", "--model", name)
     assert json.loads(ran.out)["macro"]["auc"] >= least

@@ -28,6 +28,8 @@ class Manifest:
     """The second stage reads a window if the first's top probability is this much a character."""
     at_most: dict[str, str] = field(default_factory=dict)
     """Labels whose score may not exceed another's."""
+    sentences: bool = False
+    """Whether a text that may be padded is also read a sentence at a time."""
     english: bool = True
     blame_threshold: float = 0.5
     perspective: dict[str, dict[str, list[float]]] = field(default_factory=dict)

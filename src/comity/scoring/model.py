@@ -10,7 +10,7 @@ from comity.scoring.manifest import Manifest
 from comity.scoring.preparation import PREPARATIONS
 from comity.scoring.reader import Floats
 from comity.scoring.stage import Stage
-from comity.scoring.windows import windows
+from comity.scoring.windows import padded_sentences, windows
 
 _GATE_RAMP = 4.0
 
@@ -43,7 +43,8 @@ class Model:
         firsts = []
         for text in prepared:
             firsts.append(len(rows))
-            for window in windows(text, size):
+            alone = padded_sentences(text, size) if self.manifest.sentences else []
+            for window in windows(text, size) + alone:
                 rows.append(distinct.setdefault(window, len(distinct)))
             if not text:
                 rows.append(-1)

@@ -1,5 +1,7 @@
 """Cutting a long text into overlapping windows, so that all of it is read."""
 
+_VERY_LONG = 2500
+
 
 def window_bounds(text: str, size: int) -> list[tuple[int, int]]:
     """Return (start, end) of windows of at most `size` characters, cut at spaces if possible.
@@ -22,3 +24,15 @@ def windows(text: str, size: int) -> list[str]:
     if len(text) <= size:
         return [text] if text else []
     return [text[start:end] for start, end in window_bounds(text, size)]
+
+
+def padded_sentences(text: str, size: int) -> list[str]:
+    """Return the sentences of a text that is very long or repeats itself; of any other, none.
+
+    Polite words around a sentence lower its window's score, so such a text is read both ways.
+    """
+    found = text.replace("! ", "!. ").replace("? ", "?. ").split(". ")
+    distinct = dict.fromkeys(found)
+    if len(found) < 2 or (len(text) < _VERY_LONG and len(found) - len(distinct) < 2):
+        return []
+    return [sentence for sentence in distinct if 0 < len(sentence) <= size]
