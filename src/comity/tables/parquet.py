@@ -34,7 +34,7 @@ class ArrowChunk(Chunk):
         return list(map(list, zip(*map(_values, self.batch.columns), strict=True)))
 
 
-def _values(array: Array) -> list[Any]:
+def _values(array: Any) -> list[Any]:
     values: list[Any] = array.to_pylist()
     if DataType.is_timestamp(array.type) and array.type.time_unit == "ns":
         ticks: list[Any] = array.cast(DataType.int64()).to_pylist()

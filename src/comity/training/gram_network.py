@@ -49,7 +49,7 @@ class GramNetwork(nn.Module):
             peaks = found.reshape(-1, BLOCK, found.shape[1]).max(1).values
             sums = torch.cat([self.tally(vectors) * real, self.linear(grams.T).sum(0)], 1)
             sums = take(words[1], sums).reshape(-1, BLOCK, sums.shape[1]).sum(1)
-            tallies, votes, norm = take(blocks, sums).sum(1).split([_TALLIES, VOTES, 1], 1)
+            tallies, votes, norm = torch.split(take(blocks, sums).sum(1), [_TALLIES, VOTES, 1], 1)
             pooled = [
                 take(blocks, peaks).max(1).values.relu(),
                 tallies / (sizes + 4) ** 0.7,
