@@ -119,7 +119,6 @@ def write_delimited(
 ) -> None:
     """Write CSV or TSV. With `defuse`, a cell that would run as a formula gets a leading quote."""
 
-    # The csv module's writer looks at each character in turn, and takes three times as long.
     def cell(value: Any) -> str:
         if type(value) is float:
             return repr(value)
