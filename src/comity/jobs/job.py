@@ -58,8 +58,7 @@ def run_job(
             scores, supported = due.result()
             fired, present = classifier.fired(scores), np.array([bool(t.strip()) for t in texts])
             flagged = np.asarray(fired.any(axis=1))
-            tally.count(scores[present], fired[present], supported[present])
-            tally.add(Tally(tally.labels, rows=int((~present).sum()), blank=int((~present).sum())))
+            tally.count(scores, fired, supported, present)
             if job.quotes:
                 tally.remember(
                     scores, flagged, lambda row: (table.at(chunk.places[row]), texts[row])

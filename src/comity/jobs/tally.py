@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
+from comity.scoring.normalise import Mask
 from comity.scoring.reader import Floats
 
 BINS = 10
@@ -32,12 +32,14 @@ class Tally:
         self.fired = self.fired or [0] * len(self.labels)
         self.histogram = self.histogram or [[0] * BINS for _ in self.labels]
 
-    def count(self, scores: Floats, fired: NDArray[np.bool_], supported: NDArray[np.bool_]) -> None:
-        """Count rows that have a text."""
+    def count(self, scores: Floats, fired: Mask, supported: Mask, present: Mask) -> None:
+        """Count rows; those whose text is not `present` are only blank."""
+        scores, fired, supported = scores[present], fired[present], supported[present]
         bins = np.minimum(scores * BINS, BINS - 1).astype(np.intp)
         counted = Tally(
             self.labels,
-            rows=len(scores),
+            rows=len(present),
+            blank=len(present) - len(scores),
             unsupported=int((~supported).sum()),
             flagged=int(fired.any(axis=1).sum()),
             fired=fired.sum(axis=0).tolist(),
@@ -46,7 +48,7 @@ class Tally:
         self.add(counted)
 
     def remember(
-        self, scores: Floats, flagged: NDArray[np.bool_], quote: Callable[[int], tuple[str, str]]
+        self, scores: Floats, flagged: Mask, quote: Callable[[int], tuple[str, str]]
     ) -> None:
         """Keep the worst flagged rows; `quote` gives a row's place and text."""
         rows = np.flatnonzero(flagged)

@@ -125,6 +125,7 @@ def write_delimited(
         text = value if type(value) is str else as_text(value)
         if defuse and _FORMULA.match(text) and not _NUMBER.fullmatch(text):
             text = "'" + text
+        # Unlike csv.writer, this quotes semicolons too: many spreadsheets split cells at them.
         if separator in text or '"' in text or "\n" in text or "\r" in text or ";" in text:
             return '"' + text.replace('"', '""') + '"'
         return text
