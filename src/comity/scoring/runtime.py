@@ -9,6 +9,9 @@ import onnxruntime
 
 onnxruntime.disable_telemetry_events()
 
+ONLY_WHAT_IS_ASKED = onnxruntime.RunOptions()
+ONLY_WHAT_IS_ASKED.only_execute_path_to_fetches = True
+
 
 def open_session(network: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
@@ -16,4 +19,9 @@ def open_session(network: bytes) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        network,
+        options,
+        ["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],  # Slower than the two steps that it joins.
+    )

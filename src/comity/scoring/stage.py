@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from comity.scoring.reader import Feed, Floats, Reader
-from comity.scoring.runtime import open_session
+from comity.scoring.runtime import ONLY_WHAT_IS_ASKED, open_session
 
 _WINDOWS_A_CALL = 1024  # Bounds the memory that one huge text can take.
 
@@ -37,5 +37,6 @@ class Stage:
         return places, self.reader.blame(outputs, len(places))
 
     def _run(self, output: str, feed: Feed) -> Floats:
-        result: Floats = self._session.run([output], {name: feed[name] for name in self._inputs})[0]
+        inputs = {name: feed[name] for name in self._inputs}
+        result: Floats = self._session.run([output], inputs, ONLY_WHAT_IS_ASKED)[0]
         return result
