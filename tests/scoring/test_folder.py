@@ -50,8 +50,8 @@ def test_the_bundled_weights_fit_their_budget():
     assert sum(file.stat().st_size for file in files if file.is_file()) <= 35e6
 
 
-@pytest.mark.parametrize("kind", ["words", "tfidf"])
-def test_folders_of_format_1_score_as_they_did(kind):
+@pytest.mark.parametrize("kind", ["words", "tfidf", "grams", "lexicon"])
+def test_stored_folders_score_as_they_did(kind):
     stored = Path(__file__).parents[1] / "stored"
     expected = json.loads((stored / "scores.json").read_text())[kind]
     scores = Classifier(stored / kind).predict_proba(list(expected))

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from comity.scoring.normalise import normalise, normalise_with_origin
 from comity.scoring.preparation import PREPARATIONS
-from comity.scoring.windows import window_bounds
+from comity.scoring.windows import sentences, window_bounds
 from samples import KIND, RUDE
 
 tricky = st.text(
@@ -99,3 +99,11 @@ def test_other_languages_are_unsupported(fast, text):
 )
 def test_odd_english_is_supported(fast, text):
     assert fast.classify(text).supported
+
+
+def test_a_window_splits_into_its_different_sentences():
+    assert sentences("one thing. is it so? yes! one thing.") == ["one thing.", "is it so?", "yes!"]
+    assert sentences("only v1.2 here.") == []
+    run_on = " ".join(map(str, range(100)))
+    parts = sentences(run_on)
+    assert max(map(len, parts)) <= 160 and {*" ".join(parts).split()} == {*run_on.split()}

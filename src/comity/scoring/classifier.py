@@ -117,9 +117,9 @@ class Classifier:
         scores = model.calibrate(model.logits(prepared))
         if not model.manifest.english:
             return scores, np.ones(len(texts), np.bool_)
-        return scores, is_english(
-            texts, prepared if model.prepare is normalise else normalise(texts)
-        )
+        # A speller would make other languages look like English.
+        same = model.manifest.preparation == "robust" and not model.speller
+        return scores, is_english(texts, prepared if same else normalise(texts))
 
     def _results(self, scores: Floats, supported: NDArray[np.bool_]) -> Iterator[Result]:
         rows = zip(scores.tolist(), self.fired(scores).tolist(), supported.tolist(), strict=True)

@@ -28,6 +28,8 @@ def explain(model: Model, thresholds: Floats, text: str) -> list[Span]:
 
 def _blamed(model: Model, floors: Floats, text: str) -> list[tuple[int, int]]:
     clean, origin = normalise_with_origin(text)
+    if model.speller:
+        clean, origin = model.speller.mend_with_origin(clean, origin)
     bounds = window_bounds(clean, model.manifest.window)
     parts = [clean[start:end] for start, end in bounds]
     suspect = (model.calibrate(model.logits(parts)) >= floors).any(axis=1)

@@ -11,6 +11,7 @@ from typing import Any
 from comity.atomic import replacing
 from comity.errors import InputError, InputTypeError, ModelError
 from comity.scoring.grams import GramReader
+from comity.scoring.lexicon import LexiconReader
 from comity.scoring.manifest import FORMAT, Manifest
 from comity.scoring.model import Model
 from comity.scoring.pieces import PieceReader
@@ -21,7 +22,8 @@ from comity.scoring.vocabulary import TfidfReader, WordReader
 BUNDLED = ("default", "fast")
 MANIFEST, CARD = "manifest.json", "README.md"
 _READERS: dict[str, Callable[..., Reader]] = {
-    reader.kind: reader for reader in (GramReader, PieceReader, TfidfReader, WordReader)
+    reader.kind: reader
+    for reader in (GramReader, LexiconReader, PieceReader, TfidfReader, WordReader)
 }
 
 Part = tuple[Reader, bytes]

@@ -7,7 +7,7 @@ import numpy as np
 
 from comity.scoring.preparation import PREPARATIONS
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,11 @@ class Manifest:
     at_most: dict[str, str] = field(default_factory=dict)
     """Labels whose score may not exceed another's."""
     sentences: bool = False
-    """Whether a text that may be padded is also read a sentence at a time."""
+    """Whether a text that may be padded is also read a sentence at a time, as in format 1."""
+    sentence_cost: float | None = None
+    """A window's logit is at least that of a plainly abusive sentence in it, less this."""
+    length_cost: float = 0.0
+    """How far a doubtful logit falls each time a text's windows double in number, up to four."""
     english: bool = True
     blame_threshold: float = 0.5
     perspective: dict[str, dict[str, list[float]]] = field(default_factory=dict)
@@ -52,5 +56,7 @@ class Manifest:
             raise ValueError("thresholds must be over 0 and at most 1")
         if not (0 <= self.gate <= 1 and 0 < self.blame_threshold < 1):
             raise ValueError("gate and blame_threshold must be from 0 to 1")
+        if not (0 <= self.length_cost <= 2 and 0 <= (self.sentence_cost or 0) <= 9):
+            raise ValueError("length_cost must be from 0 to 2, and sentence_cost from 0 to 9")
         if unknown := {*self.at_most, *self.at_most.values(), *self.perspective} - {*self.labels}:
             raise ValueError(f"{sorted(unknown)} are not among the labels")

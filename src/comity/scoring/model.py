@@ -10,9 +10,10 @@ from comity.scoring.manifest import Manifest
 from comity.scoring.preparation import PREPARATIONS
 from comity.scoring.reader import Floats
 from comity.scoring.stage import Stage
-from comity.scoring.windows import padded_sentences, windows
+from comity.scoring.windows import padded_sentences, sentences, windows
 
 _GATE_RAMP = 4.0
+_DOUBTFUL = -3.5, 3.0
 
 
 def sigmoid(logits: NDArray[Any]) -> Floats:
@@ -29,11 +30,15 @@ class Model:
         if any(stage.width != len(manifest.labels) for stage in stages):
             raise ValueError(f"they do not give {len(manifest.labels)} labels")
         self.manifest, self.stages = manifest, stages
-        self.prepare = PREPARATIONS[manifest.preparation]
+        self.speller = stages[0].reader.speller
         self._slopes = np.array(manifest.slopes, np.float32)
         self._intercepts = np.array(manifest.intercepts, np.float32)
         place = manifest.labels.index
         self._ceilings = [place(manifest.at_most.get(label, label)) for label in manifest.labels]
+
+    def prepare(self, texts: Sequence[str]) -> list[str]:
+        prepared = PREPARATIONS[self.manifest.preparation](texts)
+        return list(map(self.speller.mend, prepared)) if self.speller else prepared
 
     def logits(self, prepared: Sequence[str]) -> Floats:
         """Return the logits (texts, labels) of each text's worst window; -inf if it is empty."""
@@ -50,10 +55,22 @@ class Model:
                 rows.append(-1)
         nothing = np.full((1, len(self._slopes)), -np.inf, np.float32)
         logits = np.concatenate([self.window_logits(list(distinct)), nothing])[rows]
-        return logits if len(rows) == len(firsts) else np.maximum.reduceat(logits, firsts)
+        if len(rows) == len(firsts):
+            return logits
+        worst: Floats = np.maximum.reduceat(logits, firsts)
+        # Every window is one more chance of a stray high score, but a sure one is left alone.
+        counts = np.minimum(np.diff([*firsts, len(rows)]), 4).astype(np.float32)
+        worst -= self.manifest.length_cost * np.log2(counts)[:, None] * sigmoid(-worst)
+        return worst
 
     def window_logits(self, texts: Sequence[str]) -> Floats:
-        logits = self.stages[0].logits(texts)
+        logits = self._blended(texts, self.stages[0].logits(texts))
+        if self.manifest.sentence_cost is not None:
+            self._unbury(texts, logits, self.manifest.sentence_cost)
+        return logits
+
+    def _blended(self, texts: Sequence[str], logits: Floats) -> Floats:
+        """Blend the second stage's logits into the first's, for the texts that pass the gate."""
         if self.manifest.blend:
             # A short window is cheap to read, so less suspicion is enough to pass it on.
             suspicion = sigmoid(logits.max(axis=1)) / [len(text) for text in texts]
@@ -64,6 +81,25 @@ class Model:
             share = np.minimum(past, 1)[:, None] * self.manifest.blend
             logits[rows] += share * (second - logits[rows])
         return logits
+
+    def _unbury(self, texts: Sequence[str], logits: Floats, cost: float) -> None:
+        """Raise a doubtful window towards any sentence of it that is plainly abusive alone."""
+        top = logits.max(axis=1)
+        found = [
+            (row, sentence)
+            for row in np.flatnonzero((top > _DOUBTFUL[0]) & (top < _DOUBTFUL[1])).tolist()
+            for sentence in sentences(texts[row])
+        ]
+        if not found:
+            return
+        rows, alone = np.array([row for row, _ in found]), [sentence for _, sentence in found]
+        first = self.stages[0].logits(alone)
+        telling = np.flatnonzero((first > np.maximum(logits[rows] + cost, 0)).any(axis=1))
+        rows, own = rows[telling], self._blended([alone[n] for n in telling], first[telling])
+        # The gain fades in and out at each limit, so that no score jumps there.
+        inside = np.minimum(top[rows] - _DOUBTFUL[0], _DOUBTFUL[1] - top[rows]).clip(max=1)
+        gain = (own - cost - logits[rows]) * own.clip(0, 1) * inside[:, None]
+        np.maximum.at(logits, rows, logits[rows] + gain)
 
     def calibrate(self, logits: Floats) -> Floats:
         probabilities = sigmoid(logits * self._slopes + self._intercepts) * np.isfinite(logits)

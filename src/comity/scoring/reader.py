@@ -8,6 +8,8 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from comity.scoring.spelling import Speller
+
 Feed = dict[str, NDArray[Any]]
 Floats = NDArray[np.float32]
 
@@ -18,6 +20,8 @@ class Reader(ABC):
     kind: ClassVar[str]
     limit: int | None = None
     """The most tokens of a text that one row holds."""
+    speller: Speller | None = None
+    """A first stage's speller mends the text for every stage."""
 
     @abstractmethod
     def feed(self, texts: Sequence[str]) -> Feed:

@@ -1,5 +1,6 @@
 """Cutting a long text into overlapping windows, so that all of it is read."""
 
+_LONGEST_SENTENCE = 160
 _VERY_LONG = 2500
 
 
@@ -26,10 +27,18 @@ def windows(text: str, size: int) -> list[str]:
     return [text[start:end] for start, end in window_bounds(text, size)]
 
 
+def sentences(window: str) -> list[str]:
+    """Return a window's different sentences, a long one in stretches; none if it is only one."""
+    found = window.replace(". ", ".\n").replace("! ", "!\n").replace("? ", "?\n").split("\n")
+    if max(map(len, found)) > _LONGEST_SENTENCE:
+        found = [part for sentence in found for part in windows(sentence, _LONGEST_SENTENCE)]
+    return list(dict.fromkeys(found)) if len(found) > 1 else []
+
+
 def padded_sentences(text: str, size: int) -> list[str]:
     """Return the sentences of a text that is very long or repeats itself; of any other, none.
 
-    Polite words around a sentence lower its window's score, so such a text is read both ways.
+    Models of folder format 1 read these as windows too.
     """
     found = text.replace("! ", "!. ").replace("? ", "?. ").split(". ")
     distinct = dict.fromkeys(found)

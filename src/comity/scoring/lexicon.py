@@ -1,0 +1,110 @@
+"""Reading text as the words of a large lexicon, which also mends its spelling."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import compress
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from comity.scoring.sequences import SequenceReader
+from comity.scoring.spelling import Speller
+
+UNKNOWN = 1
+"""The row of every word that the lexicon lacks. Row 0 is padding."""
+UNIT = -0.125
+"""Log-probabilities are stored in steps of this size."""
+_NEW_WORD = -9.0
+
+tokens = re.compile(r"[a-z0-9]+(?=n't)|n't|'(?:s|m|d|re|ve|ll)\b|[a-z0-9]+|\S").findall
+"""Split normalised text into words, their endings and marks."""
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Words, and arrays with a value for each."""
+
+    words: list[str]
+    rows: NDArray[np.int32]
+    """Its row of the network's table, which rare words share with the first word that has it.
+
+    A negative row makes it a misspelling of that row's first word.
+    """
+    used: NDArray[np.uint8]
+    disguised: NDArray[np.uint8]
+    """The speller's log-probabilities, in units; 0 for a word that it does not rate."""
+
+    @classmethod
+    def load(cls, path: Path) -> "Lexicon":
+        with np.load(path) as stored:
+            words = stored["words"].tobytes().decode().split()
+            return cls(words, stored["rows"], stored["used"], stored["disguised"])
+
+    def save(self, path: Path) -> None:
+        words = np.frombuffer(" ".join(self.words).encode(), np.uint8)
+        np.savez_compressed(
+            path, words=words, rows=self.rows, used=self.used, disguised=self.disguised
+        )
+
+    @property
+    def size(self) -> int:
+        """The number of rows."""
+        return int(self.rows.max()) + 1
+
+    def owners(self) -> NDArray[np.intp]:
+        """Return, for each row, the place of the first word that has it."""
+        owners = np.zeros(self.size, np.intp)
+        places = np.flatnonzero(self.rows > 0)[::-1]
+        owners[self.rows[places]] = places
+        return owners
+
+    def speller(self) -> Speller:
+        words = np.array(self.words, object)
+        usual = np.where(self.rows < 0, words[self.owners()[abs(self.rows)]], words)
+        used, disguised = (
+            dict(zip(words[units > 0], (units[units > 0] * UNIT).tolist(), strict=True))
+            for units in (self.used, self.disguised)
+        )
+        return Speller(dict(zip(self.words, usual.tolist(), strict=True)), used, disguised)
+
+    def without_own_row(self, wanted: Iterable[str]) -> list[str]:
+        """Return the wanted words that are unknown, or share another word's row."""
+        settled = {*self.owners()[UNKNOWN + 1 :].tolist(), *np.flatnonzero(self.rows < 0).tolist()}
+        skipped = {self.words[place] for place in settled}
+        return [word for word in wanted if word not in skipped]
+
+    def extended(self, new: list[str]) -> "Lexicon":
+        """Return the lexicon with a further row for each word, which the speller may then guess."""
+        moved = set(new)
+        kept = np.array([word not in moved for word in self.words])
+        rates = [round(_NEW_WORD / UNIT) * (word.isalpha() and len(word) > 3) for word in new]
+        return Lexicon(
+            [*compress(self.words, kept), *new],
+            np.append(self.rows[kept], self.size + np.arange(len(new), dtype=np.int32)),
+            np.append(self.used[kept], np.array(rates, np.uint8)),
+            np.append(self.disguised[kept], np.array(rates, np.uint8)),
+        )
+
+
+class LexiconReader(SequenceReader):
+    """Gives each token's row."""
+
+    kind = "lexicon"
+    speller: Speller
+
+    def __init__(self, lexicon: Path | Lexicon, *, limit: int) -> None:
+        super().__init__(limit=limit)
+        self.lexicon = Lexicon.load(lexicon) if isinstance(lexicon, Path) else lexicon
+        self.speller = self.lexicon.speller()
+        self._rows = dict(zip(self.lexicon.words, abs(self.lexicon.rows).tolist(), strict=True))
+
+    def ids(self, text: str) -> list[int]:
+        row = self._rows.get
+        return [row(token, UNKNOWN) for token in tokens(text)]
+
+    def save(self, stem: Path) -> tuple[Path, dict[str, object]]:
+        path = stem.with_suffix(".lexicon.npz")
+        self.lexicon.save(path)
+        return path, {"limit": self.limit}
