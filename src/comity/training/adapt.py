@@ -14,18 +14,17 @@ from comity.examples import Examples
 from comity.metrics.calibration import fit_sigmoid
 from comity.metrics.curves import Ranking, mean_auc
 from comity.metrics.summary import Summary, summarise
-from comity.scoring.folder import Part, read_folder
-from comity.scoring.grams import GramReader
+from comity.scoring.folder import read_folder
 from comity.scoring.manifest import Manifest
 from comity.scoring.model import Model
 from comity.scoring.reader import Floats
 from comity.scoring.windows import windows
 from comity.training.builders import output_layer
 from comity.training.disguise import disguise
-from comity.training.export import export, restore
-from comity.training.finish import logits_of, mostly_english, running, tuned
-from comity.training.gram_network import GramNetwork
+from comity.training.export import export
+from comity.training.finish import logits_of, plain_manifest, running, tuned
 from comity.training.loop import Schedule, fit
+from comity.training.reopen import reopened, with_own_words
 from comity.training.splits import hold_out, training_and_validation
 from comity.training.train import Trained
 
@@ -33,6 +32,7 @@ _LEAST_ROWS = 30
 # Word vectors can move fast without harm: only the words that the rows hold are touched.
 _RATES = {
     "grams": (1e-3, {"table": 20.0, "mix": 3.0, "head": 3.0}),
+    "lexicon": (1e-3, {"table": 20.0, "mix": 3.0, "head": 3.0}),
     "pieces": (1e-4, {"head": 10.0}),
 }
 _STEPS = 400  # Aimed at, by the number of epochs.
@@ -63,20 +63,25 @@ def adapt(
     rest, held = hold_out(rows, 5, seed)
     training, validation = training_and_validation(rest, seed)
     original = running(manifest, parts)
-    logits = logits_of(original, training.texts)
+    shapes, count = manifest.record["shapes"], len(manifest.labels)
+    parts = [
+        with_own_words(*each, count, training.texts) for each in zip(parts, shapes, strict=True)
+    ]
+    opened = running(manifest, parts)
+    fitting, judging = (_worst_windows(opened, part) for part in (training, validation))
+    logits = opened.logits(fitting.texts)
     sources = _nearest_labels(manifest.labels, logits, training)
-    fitting, judging = (_worst_windows(original, part) for part in (training, validation))
     epochs = epochs or int(np.clip(_STEPS * 16 // len(training), 2, 12))
     tuned_parts = []
-    for number, (part, shape) in enumerate(zip(parts, manifest.record["shapes"], strict=True)):
-        network = _restored(part, shape, len(manifest.labels))
+    for number, (part, shape) in enumerate(zip(parts, shapes, strict=True)):
+        network = reopened(part, shape, count)
         _start_labels(output_layer(network), sources, logits, training)
         rate, boosts = _RATES[part[0].kind]
         schedule = Schedule(epochs, rate, batch_size=16, seed=seed, boosts=boosts)
         fit(
             network,
             part[0],
-            lambda epoch: _disguised(original, fitting, seed + epoch),
+            lambda epoch: _disguised(opened, fitting, seed + epoch),
             schedule,
             validation=judging,
             judge=lambda logits: mean_auc(judging.targets, logits, judging.weights),
@@ -86,7 +91,7 @@ def adapt(
     relabelled = _relabelled(manifest, rows, sources)
     final, _ = tuned(running(relabelled, tuned_parts), validation)
     record = {"adapted_from": start.name, "training_rows": len(training), "seed": seed}
-    final = replace(final, record=record | {"shapes": manifest.record["shapes"]})
+    final = replace(final, record=record | {"shapes": shapes})
     after = running(final, tuned_parts)
     return Adapted(
         final,
@@ -95,22 +100,6 @@ def adapt(
         "held-out rows that had no part in training",
         before=_measured(original, held, sources),
     )
-
-
-def _restored(part: Part, shape: dict[str, object], labels: int) -> nn.Module:
-    reader, exported = part
-    network: nn.Module
-    if isinstance(reader, GramReader):
-        network = GramNetwork(len(reader.table.known), labels, **shape)  # type: ignore[arg-type]
-    else:
-        from comity.training.transformer import TransformerNetwork, blank_encoder
-
-        encoder = blank_encoder(shape)
-        encoder.pooler = None
-        network = TransformerNetwork(encoder, labels, head="mean-max", dropout=0.1, blames=True)
-        network.freeze(0)
-    restore(network, exported)
-    return network
 
 
 def _nearest_labels(known: list[str], logits: Floats, rows: Examples) -> list[int]:
@@ -145,22 +134,23 @@ def _worst_windows(model: Model, rows: Examples) -> Examples:
 def _disguised(model: Model, rows: Examples, seed: int) -> Examples:
     """Disguise some rows, so that new words are learned in more than one spelling."""
     rng = random.Random(seed)
-    texts = [disguise(text, rng, {}) if rng.random() < _DISGUISED else text for text in rows.texts]
-    return replace(rows, texts=model.prepare(texts))
+    texts = [
+        model.prepare([disguise(text, rng, {})])[0] if rng.random() < _DISGUISED else text
+        for text in rows.texts
+    ]
+    return replace(rows, texts=texts)
 
 
 def _relabelled(manifest: Manifest, rows: Examples, sources: list[int]) -> Manifest:
-    count, labels = len(sources), set(rows.labels)
+    """Keep how the model reads text, and drop all that was fitted to its old scores."""
     return replace(
-        manifest,
-        labels=list(rows.labels),
-        thresholds=[0.5] * count,
-        slopes=[1.0] * count,
-        intercepts=[0.0] * count,
+        plain_manifest(rows, manifest.preparation, manifest.window),
         blend=manifest.blend and [manifest.blend[source] for source in sources],
-        at_most={k: v for k, v in manifest.at_most.items() if {k, v} <= labels},
-        english=mostly_english(rows.texts),
-        perspective={},  # It was fitted to the old scores.
+        gate=manifest.gate,
+        length_cost=manifest.length_cost,
+        sentence_cost=manifest.sentence_cost,
+        sentences=manifest.sentences,
+        blame_threshold=manifest.blame_threshold,
     )
 
 

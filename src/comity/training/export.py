@@ -30,7 +30,7 @@ _FREE_AXES = {
 _TURNED = ".T"
 # The operators whose weights take a byte each. An int8 product scales by its whole input, so it
 # suits only a network that reads one text a call.
-_INT8 = {"pieces": ("MatMul", "Gather"), "grams": ("Gather",)}
+_INT8 = {"pieces": ("MatMul", "Gather"), "grams": ("Gather",), "lexicon": ("Gather",)}
 
 
 def export(network: nn.Module, reader: Reader) -> bytes:

@@ -1,4 +1,4 @@
-"""The small network of the `fast` model, which also screens for the default one."""
+"""The first stage of models adapted in folder format 1, which can still be adapted further."""
 
 import torch
 from torch import Tensor, nn
