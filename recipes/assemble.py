@@ -1,4 +1,4 @@
-"""Step 11: export the networks, and choose every setting on held-out rows."""
+"""Export the networks, and choose every setting on held-out rows."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,25 +7,33 @@ import numpy as np
 import pandas as pd
 import torch
 
+import grams
+import recurrent
 from comity.examples import Examples
-from comity.metrics.curves import Curve, curves, mean_auc
+from comity.metrics.curves import curves
+from comity.scoring.explain import blame
 from comity.scoring.folder import Part, locate, write_folder
 from comity.scoring.grams import GramReader
 from comity.scoring.manifest import Manifest
 from comity.scoring.model import Model, sigmoid
-from comity.scoring.reader import Floats
+from comity.scoring.reader import Floats, Reader
 from comity.scoring.stage import Stage
 from comity.scoring.windows import windows
 from comity.training.export import export
 from comity.training.finish import logits_of, plain_manifest, tuned
-from comity.training.gram_network import GramNetwork
-from grams import SHAPE
+from comity.training.screen_network import ScreenNetwork
+from comity.training.trigram_network import TrigramNetwork
+from mending import lexicon_reader, mended
 from sampling import as_examples
-from settings import DATA, HATE_SOURCES, LABELS, WINDOW, WORK
+from settings import DATA, DEFAULT_WINDOW, FAST_WINDOW, HATE_SOURCES, LABELS, WORK
 from warm_up import student
 
-SCREENED_IN = 0.25
-"""The share of Jigsaw's text that the second stage may read, which sets the default's speed."""
+SCREENED_IN = 0.18
+"""The share of Jigsaw's text that the transformer may read, which sets the default's speed."""
+SHARES = [0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
+LENGTH_COST = 0.5
+VOTE, VOTER_FEATURES = 0.4, 33_000
+"""The share of the default's screen that is `fast`, and as much of it as there is room for."""
 PERSPECTIVE = {
     "toxic": "TOXICITY@6",
     "severe_toxic": "SEVERE_TOXICITY@2",
@@ -54,57 +62,60 @@ class Remembering(Stage):
         )
 
 
+def gate_for(screen: Model) -> float:
+    """Return the gate that lets `SCREENED_IN` of the text through."""
+    parts = [
+        window for text in screen.prepare(JIGSAW.texts) for window in windows(text, DEFAULT_WINDOW)
+    ]
+    lengths = np.array(list(map(len, parts)))
+    suspicion = sigmoid(screen.window_logits(parts).max(axis=1)) / lengths
+    return float(np.quantile(suspicion, 1 - SCREENED_IN, weights=lengths, method="inverted_cdf"))
+
+
 def blended(plain: Manifest, stages: list[Stage]) -> Manifest:
     """Set the gate by the time that there is, and the blend by AUC."""
-    parts = [window for text in JIGSAW.texts for window in windows(text, WINDOW)]
-    lengths = np.array(list(map(len, parts)))
-    suspicion = sigmoid(stages[0].logits(parts).max(axis=1)) / lengths
-    gate = float(np.quantile(suspicion, 1 - SCREENED_IN, weights=lengths, method="inverted_cdf"))
+    gated = replace(plain, gate=gate_for(Model(replace(plain, sentence_cost=None), stages[:-1])))
 
-    def rating(share: float, rows: Examples, columns: slice) -> float:
-        model = Model(replace(plain, gate=gate, blend=[share] * len(LABELS)), stages)
-        logits = logits_of(model, rows.texts)
-        return mean_auc(rows.targets[:, columns], logits[:, columns], rows.weights)
+    def aucs(share: float, rows: Examples) -> Floats:
+        model = Model(replace(gated, blend=[share] * len(LABELS)), stages)
+        found = curves(rows.targets, logits_of(model, rows.texts), rows.weights)
+        return np.array([curve.auc for curve in found])
 
-    shares, hate = [0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0], slice(5, 6)
-    aucs = {share: rating(share, JIGSAW, slice(0, 5)) for share in shares}
-    # Polite words around an insult dilute the first stage's score, so near ties go to the second.
-    usual = max(share for share, auc in aucs.items() if auc > max(aucs.values()) - 0.0002)
-    # Hate turns on word order, which the first stage hardly sees, so it has a share of its own.
-    own = max(shares, key=lambda share: rating(share, JIGSAW, hate) + rating(share, HATE, hate) / 5)
-    return replace(plain, gate=gate, blend=[usual] * 5 + [max(own, usual)])
-
-
-def strictest(curve: Curve) -> float:
-    """Return the highest threshold with nearly the best F1: a false alarm silences someone."""
-    return round(float(curve.thresholds[(curve.f1 >= 0.97 * curve.f1.max()).argmax()]), 3)
+    wiki, hate = (
+        pd.DataFrame([aucs(share, rows) for share in SHARES], SHARES, LABELS)
+        for rows in (JIGSAW, HATE)
+    )
+    usual = wiki.drop(columns="identity_hate").mean(axis=1).idxmax()
+    # Veiled hate needs the transformer, so that label has a share of its own.
+    own = (wiki.identity_hate + hate.identity_hate / 5).idxmax()
+    return replace(gated, blend=[float(usual)] * 5 + [float(max(own, usual))])
 
 
 def with_thresholds(model: Model) -> Manifest:
-    jigsaw, hate = (
-        curves(rows.targets, model.calibrate(logits_of(model, rows.texts)), rows.weights)
-        for rows in (JIGSAW, HATE)
-    )
+    wiki, other = (model.calibrate(logits_of(model, rows.texts)) for rows in (JIGSAW, HATE))
+    options = np.arange(0.05, 0.9, 0.01).round(2)
+    # A rare label has so few rows that one can move the peak, so the scores count as labels too.
+    truth, fired = (JIGSAW.targets + wiki) / 2, wiki >= options[:, None, None]
+    f1 = 2 * (fired * truth).sum(axis=1) / (fired.sum(axis=1) + truth.sum(axis=0))
+    # The highest threshold with nearly the best F1: a false alarm silences someone.
+    thresholds = [options[column >= 0.97 * column.max()].max() for column in f1.T]
     # Jigsaw's hate is nearly all slurs, so that label also answers to the hate-speech sets.
-    options = np.arange(0.05, 0.6, 0.01).round(2)
-    wiki, other = (
-        np.searchsorted(-c[-1].thresholds, -options, "right") - 1 for c in (jigsaw, hate)
-    )
-    merit = jigsaw[-1].f1[wiki] + (hate[-1].recall - hate[-1].fallout)[other]
-    return replace(
-        model.manifest, thresholds=[*map(strictest, jigsaw[:-1]), float(options[merit.argmax()])]
-    )
+    fired, hateful = other[:, -1] >= options[:, None], HATE.targets[:, -1] == 1
+    merit = f1[:, -1] + fired[:, hateful].mean(axis=1) - fired[:, ~hateful].mean(axis=1)
+    thresholds[-1] = options[merit.argmax()]
+    return replace(model.manifest, thresholds=list(map(float, thresholds)))
 
 
 def blame_threshold(model: Model) -> float:
     marked = HELD[HELD.spans.notna() & (HELD.text == HELD.window)]
+    marked = mended(marked) if model.speller else marked
     options, totals = np.arange(0.1, 0.7, 0.05).round(2), 0
     for text, spans in zip(marked.text, marked.spans, strict=True):
         true, chances = np.zeros(len(text), bool), np.zeros(len(text))
         for start, end in spans:
             true[start:end] = True
-        for (start, end), logit in zip(*model.stages[-1].blame(text), strict=True):
-            chances[start:end] = np.maximum(chances[start:end], sigmoid(logit))
+        for (start, end), chance in zip(*blame(model, text), strict=True):
+            chances[start:end] = chance
         found = chances >= options[:, None]
         sizes = found.sum(axis=1) + true.sum()
         totals += np.where(sizes, 2 * (found & true).sum(axis=1) / np.maximum(sizes, 1), 1)
@@ -127,41 +138,61 @@ def perspective_maps(model: Model) -> dict[str, dict[str, list[float]]]:
     return maps
 
 
-def assemble(name: str, parts: list[Part], shapes: list[dict[str, object]]) -> None:
+def assemble(
+    name: str, parts: list[Part], shapes: list[dict[str, object]], window: int, sentence_cost: float
+) -> None:
     stages: list[Stage] = list(map(Remembering, parts))
-    manifest = replace(plain_manifest(JIGSAW, "robust", WINDOW), record={"shapes": shapes})
-    manifest = blended(manifest, stages) if len(parts) > 1 else manifest
+    manifest = replace(
+        plain_manifest(JIGSAW, "robust", window),
+        length_cost=LENGTH_COST,
+        sentence_cost=sentence_cost,
+        record={"shapes": shapes},
+    )
+    manifest = blended(replace(manifest, vote=VOTE), stages) if len(parts) > 1 else manifest
     manifest, summary = tuned(Model(manifest, stages), JIGSAW)
     model = Model(with_thresholds(Model(manifest, stages)), stages)
     manifest = replace(
-        model.manifest,
-        blame_threshold=blame_threshold(model),
-        sentences=True,
-        perspective=perspective_maps(model),
+        model.manifest, blame_threshold=blame_threshold(model), perspective=perspective_maps(model)
     )
-    print(
-        name,
-        "validation AUC",
-        summary.macro["auc"],
-        "thresholds",
-        manifest.thresholds,
-        manifest.blend,
-    )
+    print(name, "validation", summary.macro, manifest.thresholds, manifest.blend)
     write_folder(locate(name), manifest, parts, "Run recipes/cards.py to write this card.\n")
 
 
-def main() -> None:
-    reader = GramReader(WORK / "features.npy")
-    grams = GramNetwork(len(reader.table.known), len(LABELS), **SHAPE)
-    grams.load_state_dict(torch.load(WORK / "votes.pt"))
-    screen = reader, export(grams, reader)
-    assemble("fast", [screen], [SHAPE])
-    network, pieces = student("hardened")
-    shape = {
-        k: v for k, v in network.encoder.config.to_diff_dict().items() if not k.startswith("_")
-    }
-    assemble("default", [screen, (pieces, export(network, pieces))], [SHAPE, shape])
+def exported(name: str, network: torch.nn.Module, reader: Reader) -> Part:
+    network.load_state_dict(torch.load(WORK / f"{name}.pt"))
+    return reader, export(network, reader)
+
+
+def trigrams(features: int | None = None) -> Part:
+    """Return the `fast` network, with only its commonest `features`."""
+    reader, weights = (
+        GramReader(np.load(WORK / "features.npy")[:features]),
+        torch.load(WORK / "fast.pt"),
+    )
+    network = TrigramNetwork(len(reader.table.known), len(LABELS), **grams.SHAPE)
+    weights["table.weight"] = weights["table.weight"][: len(reader.table.known) + 1]
+    network.load_state_dict(weights)
+    return reader, export(network, reader)
+
+
+def fast() -> None:
+    assemble("fast", [trigrams()], [grams.SHAPE], FAST_WINDOW, sentence_cost=1.5)
+
+
+def default() -> None:
+    screen = ScreenNetwork(lexicon_reader().lexicon.size, len(LABELS), **recurrent.SHAPE)
+    network, pieces = student()
+    config = network.encoder.config.to_diff_dict()
+    shape = {key: value for key, value in config.items() if not key.startswith("_")}
+    parts = [
+        exported("screen", screen, lexicon_reader()),
+        trigrams(VOTER_FEATURES),
+        exported("distilled", network, pieces),
+    ]
+    shapes = [recurrent.SHAPE, grams.SHAPE, shape]
+    assemble("default", parts, shapes, DEFAULT_WINDOW, sentence_cost=2.0)
 
 
 if __name__ == "__main__":
-    main()
+    fast()
+    default()

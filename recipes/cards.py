@@ -1,4 +1,4 @@
-"""Step 12: write the bundled models' cards, with the figures that `benchmarks/quality.py` saved."""
+"""Write the bundled models' cards, with the figures that `benchmarks/quality.py` saved."""
 
 import json
 import sys
@@ -8,9 +8,10 @@ from comity import Classifier
 from comity.scoring.folder import BUNDLED, CARD, locate
 
 ABOUT = {
-    "default": "An n-gram network screens every window of text. The suspect ones also go to "
-    "`sentence-transformers/all-MiniLM-L6-v2` (Apache-2.0), tuned here, and the two are blended.",
-    "fast": "A small network over letter n-grams. It sees three words at a time, so it follows "
+    "default": "Spelling is mended, and a GRU and part of `fast` screen every window. The "
+    "suspect ones also go to "
+    "`sentence-transformers/all-MiniLM-L6-v2` (Apache-2.0), tuned here, and the scores are blended.",
+    "fast": "A small network over words and letters. It sees three words at a time, so it follows "
     "negation, quotation and veiled hate far less well than the default model.",
 }
 

@@ -1,4 +1,4 @@
-"""Step 1: join the sources into one table of normalised text, free of every test text."""
+"""Join the sources into one table of normalised text, free of every test text."""
 
 import html
 import json

@@ -1,48 +1,77 @@
-"""The n-gram network before training: its features, and GloVe's vectors as a start."""
-
-from collections.abc import Sequence
+"""The `fast` network before training: its words and n-grams, and GloVe's vectors for the words."""
 
 import numpy as np
+import pandas as pd
 import torch
+from scipy import sparse
+from torch import Tensor, nn
 
 from comity.scoring.grams import GramReader, features
 from comity.scoring.keys import split_words
+from comity.scoring.lexicon import UNIT
 from comity.training.builders import output_layer
-from comity.training.gram_network import GramNetwork
-from comity.training.vectors import read_vectors
-from settings import DATA, LABELS
+from comity.training.trigram_network import TrigramNetwork
+from mending import lexicon_reader
+from settings import LABELS, PRIORS, WORK
 
-FEATURES = 79_000
-SHAPE = {"width": 48, "channels": 96}
-
-
-def commonest_features(texts: Sequence[str]) -> GramReader:
-    keys, counts = np.unique(split_words(texts).keys, return_counts=True)
-    found, places = np.unique(features(keys), return_inverse=True)
-    totals = np.bincount(places.ravel(), np.repeat(counts, places.shape[1]))
-    totals[found == 0] = 0
-    reader = GramReader(found[np.argsort(-totals, kind="stable")[: FEATURES * 21 // 20]])
-    known = reader.table.known
-    return GramReader(known[reader.table.find(known) > 0][:FEATURES])
+WORDS, GRAMS = 66_000, 34_000
+SHAPE = {"width": 32, "filters": 64}
 
 
-def untrained(texts: Sequence[str], seed: int) -> tuple[GramNetwork, GramReader]:
+class WordsAndGrams(nn.Module):
+    """A word's vector is learned from GloVe's, which serves unseen words too, plus its own."""
+
+    def __init__(self, glove: np.ndarray, width: int) -> None:
+        super().__init__()
+        self.glove = torch.from_numpy(glove)
+        self.narrow = nn.Sequential(
+            nn.Dropout(0.2), nn.Linear(glove.shape[1], 256), nn.GELU(), nn.Linear(256, width)
+        )
+        self.own = nn.Embedding.from_pretrained(torch.zeros(len(glove), width), False, 0)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        if rows.dim() > 1:  # Only n-grams come in groups.
+            return 0.3 * self.own(rows)
+        glove = self.glove[rows]
+        is_word = glove.any(1, keepdim=True)
+        return self.narrow(glove) * is_word + torch.where(is_word, 0.1, 0.3) * self.own(rows)
+
+    @torch.no_grad()
+    def folded(self) -> nn.Embedding:
+        return nn.Embedding.from_pretrained(self.eval()(torch.arange(len(self.glove))), False, 0)
+
+
+def word_vectors(seen: "pd.Series[int]") -> pd.DataFrame:
+    """Return a GloVe vector for the keys most needed: the mean of the words that hold each."""
+    lexicon, table = lexicon_reader().lexicon, np.load(WORK / "glove.npy")
+    owners = lexicon.owners()[abs(lexicon.rows)]
+    used = np.where(lexicon.used > 0, lexicon.used * UNIT, -17)
+    lift = np.where(lexicon.disguised > 0, lexicon.disguised * UNIT - used, 0)[owners]
+    split = split_words(lexicon.words)
+    word_of = np.repeat(np.arange(len(used)), np.diff(split.bounds))
+    keys, places = np.unique(split.keys, return_inverse=True)
+    weights = sparse.csr_matrix(
+        (np.exp(used + lift)[word_of], (places, abs(lexicon.rows)[word_of]))
+    )
+    totals = np.asarray(weights.sum(1))
+    need = pd.Series(totals[:, 0] / totals.sum(), keys) + seen.reindex(keys).fillna(0) / seen.sum()
+    return pd.DataFrame(weights @ table / totals, keys).loc[need.nlargest(WORDS).index]
+
+
+def untrained(texts: list[str], seed: int) -> tuple[TrigramNetwork, GramReader]:
     torch.manual_seed(seed)
-    reader = commonest_features(texts)
-    network = GramNetwork(len(reader.table.known), len(LABELS), **SHAPE)
-    output_layer(network).bias.data = torch.tensor([-1.5, -4, -2.5, -4, -2.5, -3])  # Rough shares.
-    words = {word for text in texts for word in text.split() if word.isalpha()}
-    glove = read_vectors(DATA / "glove.840B.300d.top25k.txt.gz", words, "glove-cc")
-    vectors = torch.from_numpy(np.array(list(glove.values())))
-    vectors -= vectors.mean(0)
-    narrow = vectors @ torch.linalg.svd(vectors, full_matrices=False).Vh[: SHAPE["width"]].T
-    # A word's features learn to add up to its vector, so a misspelling starts out near it too.
-    split = split_words(list(glove))
-    grams = torch.from_numpy(reader.table.find(features(split.keys)))
-    wanted = (narrow / narrow.std() * 0.6)[split.word_of]
-    optimiser = torch.optim.Adam(network.table.parameters(), 0.02, fused=True)
-    for _ in range(60):
-        ((network.word_vectors(grams) - wanted) ** 2).sum().backward()
-        optimiser.step()
-        optimiser.zero_grad()
+    seen = pd.Series(split_words(texts).keys).value_counts()
+    words = word_vectors(seen)
+    # N-grams serve the words that are left, and are chosen by how many different words hold them.
+    grams = pd.Series(features(seen.index.to_numpy())[:, 1:].ravel()).value_counts().drop(0)
+    known = np.concatenate([words.index, grams.index[:GRAMS]])
+    order = np.concatenate([np.arange(WORDS) / WORDS, np.arange(GRAMS) / GRAMS]).argsort()
+    reader = GramReader(known[order])
+    reader = GramReader(reader.table.known[reader.table.find(reader.table.known) > 0])
+    glove = np.pad(
+        words.reindex(reader.table.known).fillna(0).to_numpy(np.float32), ((1, 0), (0, 0))
+    )
+    network = TrigramNetwork(1, len(LABELS), **SHAPE)
+    network.table = WordsAndGrams(glove, SHAPE["width"] - 1)
+    output_layer(network).bias.data = torch.tensor(PRIORS)
     return network, reader

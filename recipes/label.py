@@ -1,4 +1,4 @@
-"""Step 4: the teacher fills in the labels that the other sources lack."""
+"""The teacher fills in the labels that the other sources lack."""
 
 import re
 

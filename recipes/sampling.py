@@ -13,7 +13,7 @@ def jigsaw_sample(corpus: pd.DataFrame, clean: int, rng: np.random.Generator) ->
     Weights undo most of the sampling; their cap keeps one easy row from swaying a batch.
     """
     rows = corpus.query("source == 'jigsaw' and split == 'train'")
-    labelled = rows[LABELS].max(axis=1) >= 0.5
+    labelled = rows.get("labelled", rows[LABELS].max(axis=1) >= 0.5).astype(bool)
     odds = rows.suspicion**0.7 * ~labelled
     chance = (odds * clean / odds.sum()).clip(upper=1).mask(labelled, 1)
     rows = rows.assign(text=rows.window, weight=(1 / chance).clip(upper=4))

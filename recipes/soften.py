@@ -1,11 +1,11 @@
-"""Step 8: the student scores rows for the n-gram networks to learn from."""
+"""The student scores rows, lone words and sentences for the other networks to learn from."""
 
 import numpy as np
 import pandas as pd
 
 from comity.scoring.model import sigmoid
 from comity.training.loop import predict
-from mixture import training_rows
+from mixture import labelled_rows
 from settings import LABELS, WORK
 from warm_up import student
 
@@ -28,7 +28,7 @@ def pieces(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def main() -> None:
-    rows, network = training_rows(), student("student")
+    rows, network = labelled_rows(), student("student")
     new = pieces(rows)
     new[LABELS] = sigmoid(predict(*network, new.text.tolist()))
     new.to_parquet(WORK / "pieces.parquet")

@@ -1,7 +1,7 @@
-"""Step 5: the small encoder's main pass, over every label."""
+"""The small encoder's main pass, over every label."""
 
 from comity.training.loop import Schedule
-from mixture import mixture, training_rows
+from mixture import labelled_rows, mixture
 from training_run import train
 from warm_up import student
 
@@ -10,7 +10,7 @@ if __name__ == "__main__":
         "student",
         *student("warm_up"),
         lambda number: mixture(
-            training_rows(), 100 + number, clean=44_000, frames=18_000, burials=3_500
+            labelled_rows(), 100 + number, clean=44_000, frames=18_000, burials=3_500
         ),
         Schedule(epochs=1, learning_rate=1.3e-4, batch_tokens=2400, seed=100),
     )

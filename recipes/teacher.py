@@ -1,4 +1,4 @@
-"""Step 2: tune a large encoder on Jigsaw alone. It fills in the labels that other sources lack."""
+"""Tune a large encoder on Jigsaw alone. It fills in the labels that other sources lack."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""Step 3: a first pass of the small encoder over the labels that the sources give."""
+"""A first pass of the small encoder over the labels that the sources give."""
 
 import random
 

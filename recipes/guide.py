@@ -1,0 +1,54 @@
+"""A GRU that knows only Jigsaw. It says how Jigsaw's raters would grade other sources' rows."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import torch
+from scipy.special import expit, logit
+
+from comity.training.loop import Schedule, predict
+from mending import lexicon_reader, mended
+from mixture import VEILED, labelled_rows
+from recurrent import untrained
+from sampling import jigsaw_sample
+from settings import LABELS, WORK
+from training_run import train
+
+
+@cache
+def _trained() -> torch.nn.Module:
+    network = untrained(0, 0.25)
+    network.load_state_dict(torch.load(WORK / "guide.pt"))
+    network.table = network.table.folded()
+    return network
+
+
+def graded(rows: pd.DataFrame, no: float, yes: float) -> pd.DataFrame:
+    """Replace flat labels by the guide's score, held below the logit `no` or above `yes`.
+
+    A flat 0 or 1 on a mild case would drag many of Jigsaw's rows with it.
+    """
+    flat = rows[LABELS].isin([0, np.float32(VEILED), 1])
+    flat[rows.source == "frames"] = rows[LABELS].notna()
+    some, reader = rows[flat.any(axis=1)], lexicon_reader()
+    logits = predict(_trained(), reader, list(map(reader.speller.mend, some.text)))
+    labels = logit(some[LABELS].to_numpy())
+    bounded = np.where(
+        labels > 0,
+        np.maximum(logits, np.minimum(labels, yes)),
+        np.minimum(logits, np.maximum(labels, no)),
+    )
+    return rows.assign(**rows[LABELS].mask(flat, pd.DataFrame(expit(bounded), some.index, LABELS)))
+
+
+if __name__ == "__main__":
+    train(
+        "guide",
+        untrained(0, 0.25),
+        lexicon_reader(),
+        lambda number: mended(
+            jigsaw_sample(labelled_rows(), 60_000, np.random.default_rng(number))
+        ),
+        Schedule(epochs=3, learning_rate=2.5e-3, batch_size=96),
+    )

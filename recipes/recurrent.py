@@ -1,0 +1,40 @@
+"""The default model's first stage before training: a GRU over GloVe's vectors."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from comity.training.builders import output_layer
+from comity.training.screen_network import ScreenNetwork
+from settings import LABELS, PRIORS, WORK
+
+SHAPE = {"width": 96, "hidden": 128}
+
+
+class NarrowedGlove(nn.Module):
+    """Learns how to narrow GloVe's vectors, which serves unseen words too, and each word's own."""
+
+    def __init__(self, width: int, dropout: float) -> None:
+        super().__init__()
+        self.glove = torch.from_numpy(np.load(WORK / "glove.npy"))
+        self.narrow = nn.Linear(self.glove.shape[1], width, bias=False)
+        self.own = nn.Embedding.from_pretrained(torch.zeros(len(self.glove), width), False, 0)
+        self.dropout = nn.Dropout1d(dropout)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        # The same parts of a vector are dropped all through a text.
+        kept = self.dropout(torch.ones(len(ids), self.glove.shape[1], 1)).mT
+        return self.narrow(nn.functional.embedding(ids, self.glove) * kept) + 0.1 * self.own(ids)
+
+    @torch.no_grad()
+    def folded(self) -> nn.Embedding:
+        every = torch.arange(len(self.glove)).unsqueeze(0)
+        return nn.Embedding.from_pretrained(self.eval()(every)[0], False, 0)
+
+
+def untrained(seed: int, dropout: float, **shape: int) -> ScreenNetwork:
+    torch.manual_seed(seed)
+    network = ScreenNetwork(1, len(LABELS), **SHAPE | shape)
+    network.table = NarrowedGlove(network.recur.input_size, dropout)
+    output_layer(network).bias.data = torch.tensor(PRIORS)
+    return network
