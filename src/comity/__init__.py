@@ -5,7 +5,7 @@ from comity.scoring.classifier import Classifier
 from comity.scoring.inputs import MAX_CHARACTERS
 from comity.scoring.results import Result, Span
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "MAX_CHARACTERS",
     "Classifier",

@@ -124,6 +124,28 @@ def test_adapting_learns_a_new_label_and_keeps_what_it_knew(comity, labelled, st
     assert unseen > 0.5 > kind and model.explain("you idiot")
 
 
+def test_a_model_adapted_in_format_1_can_be_adapted_again(comity, labelled):
+    comity("train", labelled, "-o", "model", "--model", Path(__file__).parents[1] / "stored/grams")
+    assert_learned("model")
+
+
+def test_adapting_learns_words_that_the_lexicon_lacks(comity):
+    rows = [
+        {"text": f"{start} {word} {end}", "rude": int(word in ("glorbish", "cromule"))}
+        for word in ("glorbish", "cromule", "zorvath", "florbish")
+        for start in ("that was", "you are so", "a bit", "very", "not at all")
+        for end in ("today", "again", "friend", "I think", "here", "as usual")
+    ]
+    comity("train", write_csv("in.csv", rows), "-o", "model")
+    texts = ["quite glorbish", "quite gl*rbish", "quite florbish", "quite zorvath"]
+    assert [r.flagged for r in Classifier("model").classify_many(texts)] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+
+
 def test_vectors_in_each_format(tmp_path):
     lines = b"idiot 1 2\n. . . 9 9\npage 3 4 \n"
     (tmp_path / "glove.txt").write_bytes(lines)

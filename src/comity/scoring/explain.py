@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from operator import attrgetter
 
 import numpy as np
 
 from comity.scoring.model import Model, sigmoid
-from comity.scoring.normalise import normalise_with_origin
+from comity.scoring.normalise import Indices, normalise_with_origin
 from comity.scoring.reader import Floats
 from comity.scoring.results import Span
 from comity.scoring.windows import window_bounds
@@ -26,6 +27,18 @@ def explain(model: Model, thresholds: Floats, text: str) -> list[Span]:
     return _joined(text, found)
 
 
+def blame(model: Model, window: str) -> tuple[Indices, Floats]:
+    """Return the (start, end) of a window's words, and the stages' mean chance of blame."""
+    opinions = []
+    for stage in filter(attrgetter("blames"), model.stages):
+        places, logits = stage.blame(window)
+        by_character = np.zeros(len(window), np.float32)
+        for (start, end), chance in zip(places.tolist(), sigmoid(logits), strict=True):
+            by_character[start:end] = np.maximum(by_character[start:end], chance)
+        opinions.append(by_character)
+    return places, np.mean(opinions, axis=0)[places[:, 0]]
+
+
 def _blamed(model: Model, floors: Floats, text: str) -> list[tuple[int, int]]:
     clean, origin = normalise_with_origin(text)
     if model.speller:
@@ -35,8 +48,8 @@ def _blamed(model: Model, floors: Floats, text: str) -> list[tuple[int, int]]:
     suspect = (model.calibrate(model.logits(parts)) >= floors).any(axis=1)
     words = {}
     for part in {parts[row] for row in np.flatnonzero(suspect)}:
-        places, logits = model.stages[-1].blame(part)
-        words[part] = places[sigmoid(logits) >= model.manifest.blame_threshold].tolist()
+        places, chances = blame(model, part)
+        words[part] = places[chances >= model.manifest.blame_threshold].tolist()
     found = []
     for (offset, _), part in zip(bounds, parts, strict=True):
         for start, end in words.get(part, ()):

@@ -18,7 +18,8 @@ UNIT = -0.125
 """Log-probabilities are stored in steps of this size."""
 _NEW_WORD = -9.0
 
-tokens = re.compile(r"[a-z0-9]+(?=n't)|n't|'(?:s|m|d|re|ve|ll)\b|[a-z0-9]+|\S").findall
+_TOKEN = re.compile(r"[a-z0-9]+(?=n't)|n't|'(?:s|m|d|re|ve|ll)\b|[a-z0-9]+|\S")
+tokens = _TOKEN.findall
 """Split normalised text into words, their endings and marks."""
 
 
@@ -103,6 +104,9 @@ class LexiconReader(SequenceReader):
     def ids(self, text: str) -> list[int]:
         row = self._rows.get
         return [row(token, UNKNOWN) for token in tokens(text)]
+
+    def places(self, text: str) -> NDArray[np.intp]:
+        return np.array([token.span() for token in _TOKEN.finditer(text)], np.intp).reshape(-1, 2)
 
     def save(self, stem: Path) -> tuple[Path, dict[str, object]]:
         path = stem.with_suffix(".lexicon.npz")

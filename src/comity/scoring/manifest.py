@@ -22,10 +22,12 @@ class Manifest:
     slopes: list[float]
     intercepts: list[float]
     """A probability is sigmoid(slope * logit + intercept)."""
+    vote: float = 0.0
+    """The second stage's share of the screen's logits, where two stages screen."""
     blend: list[float] | None = None
-    """With two stages, the second's share of each logit."""
+    """The last stage's share of each logit, where others screen for it."""
     gate: float = 0.0
-    """The second stage reads a window if the first's top probability is this much a character."""
+    """The last stage reads a window if the screen's top probability is this much a character."""
     at_most: dict[str, str] = field(default_factory=dict)
     """Labels whose score may not exceed another's."""
     sentences: bool = False
@@ -54,8 +56,8 @@ class Manifest:
                 raise ValueError(f"{name} must be {len(self.labels)} numbers, one a label")
         if not all(0 < threshold <= 1 for threshold in self.thresholds):
             raise ValueError("thresholds must be over 0 and at most 1")
-        if not (0 <= self.gate <= 1 and 0 < self.blame_threshold < 1):
-            raise ValueError("gate and blame_threshold must be from 0 to 1")
+        if not (0 <= self.gate <= 1 and 0 <= self.vote <= 1 and 0 < self.blame_threshold < 1):
+            raise ValueError("gate, vote and blame_threshold must be from 0 to 1")
         if not (0 <= self.length_cost <= 2 and 0 <= (self.sentence_cost or 0) <= 9):
             raise ValueError("length_cost must be from 0 to 2, and sentence_cost from 0 to 9")
         if unknown := {*self.at_most, *self.at_most.values(), *self.perspective} - {*self.labels}:

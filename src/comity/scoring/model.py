@@ -22,11 +22,11 @@ def sigmoid(logits: NDArray[Any]) -> Floats:
 
 
 class Model:
-    """One stage, or a cheap first stage that screens windows for a dearer second."""
+    """One stage, or one or two cheap ones that screen windows for a dearer last stage."""
 
     def __init__(self, manifest: Manifest, stages: Sequence[Stage]) -> None:
-        if len(stages) != (2 if manifest.blend else 1):
-            raise ValueError("a model has one stage, or two and a blend")
+        if len(stages) != 1 + bool(manifest.vote) + bool(manifest.blend):
+            raise ValueError("a model has one stage, and one more for each of a vote and a blend")
         if any(stage.width != len(manifest.labels) for stage in stages):
             raise ValueError(f"they do not give {len(manifest.labels)} labels")
         self.manifest, self.stages = manifest, stages
@@ -64,22 +64,28 @@ class Model:
         return worst
 
     def window_logits(self, texts: Sequence[str]) -> Floats:
-        logits = self._blended(texts, self.stages[0].logits(texts))
+        logits = self._blended(texts, self._screened(texts))
         if self.manifest.sentence_cost is not None:
             self._unbury(texts, logits, self.manifest.sentence_cost)
         return logits
 
+    def _screened(self, texts: Sequence[str]) -> Floats:
+        logits = self.stages[0].logits(texts)
+        if self.manifest.vote:
+            logits += self.manifest.vote * (self.stages[1].logits(texts) - logits)
+        return logits
+
     def _blended(self, texts: Sequence[str], logits: Floats) -> Floats:
-        """Blend the second stage's logits into the first's, for the texts that pass the gate."""
+        """Blend the last stage's logits into the screen's, for the texts that pass the gate."""
         if self.manifest.blend:
             # A short window is cheap to read, so less suspicion is enough to pass it on.
             suspicion = sigmoid(logits.max(axis=1)) / [len(text) for text in texts]
             rows = np.flatnonzero(suspicion > self.manifest.gate)
-            second = self.stages[1].logits([texts[row] for row in rows.tolist()])
+            last = self.stages[-1].logits([texts[row] for row in rows.tolist()])
             # Its share fades in, so that rounding at the gate cannot make a score jump.
             past = np.log(suspicion[rows] / max(self.manifest.gate, 1e-30)) / np.log(_GATE_RAMP)
             share = np.minimum(past, 1)[:, None] * self.manifest.blend
-            logits[rows] += share * (second - logits[rows])
+            logits[rows] += share * (last - logits[rows])
         return logits
 
     def _unbury(self, texts: Sequence[str], logits: Floats, cost: float) -> None:
@@ -93,7 +99,7 @@ class Model:
         if not found:
             return
         rows, alone = np.array([row for row, _ in found]), [sentence for _, sentence in found]
-        first = self.stages[0].logits(alone)
+        first = self._screened(alone)
         telling = np.flatnonzero((first > np.maximum(logits[rows] + cost, 0)).any(axis=1))
         rows, own = rows[telling], self._blended([alone[n] for n in telling], first[telling])
         # The gain fades in and out at each limit, so that no score jumps there.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -14,8 +14,10 @@ _WORD = re.compile(r"[a-z0-9*#%@$!|(+^&_.,'/~-]{1,64}")
 _PART = re.compile(r"[a-z0-9]+(?:'(?:s|m|d|re|ve|ll|t)\b)?")
 _EDGES = re.compile(r"([^a-z0-9]*)(.*?)([^a-z0-9]*)")
 _PRONOUNCEABLE = re.compile(r"[a-z]+[aeiouy][a-z]*")
+_TELLING = re.compile(r"[*#%@$|+^0-9]|[!(]\w")  # Marks that may stand for letters.
 _PUNCTUATION = ".,'!/~-"
 _LONGEST = 16
+_ORDINARY = -12.5  # Between words as likely as this, punctuation is only that.
 # What each reading costs, in nats.
 _NEW_WORD, _NEW_LETTER, _UNPRONOUNCEABLE_LETTER, _UNRATED_WORD = 6.5, 2.4, 3.0, 16.0
 _RUN_TOGETHER, _LOST_SPACE, _MARK, _STARS_AS_MARKS = 5.0, 5.5, 1.5, 6.0
@@ -34,7 +36,7 @@ class Speller:
         disguised: Mapping[str, float],
     ) -> None:
         self._spellings, self._used = spellings, used
-        self._disguised = disguised
+        self._guesser = cache(partial(Guesser, used, disguised))  # Built when first needed.
         self._mended = lru_cache(maxsize=50_000)(self._mend_word)
 
     def mend(self, text: str) -> str:
@@ -53,10 +55,6 @@ class Speller:
         places.append(np.arange(done, len(text)))
         return self._mend_chunk(text), origin[np.concatenate(places)]
 
-    @cached_property
-    def _guesser(self) -> Guesser:
-        return Guesser(self._used, self._disguised)
-
     def _mend_chunk(self, chunk: str) -> str:
         return _WORD.sub(lambda word: self._mended(word[0]), chunk)
 
@@ -65,6 +63,9 @@ class Speller:
         parts = [self._read(part) for part in _PART.findall(written)]
         mended = (part for _, part in parts)
         apart = _PART.sub(lambda _: next(mended), written)
+        ordinary = all(chance > _ORDINARY and len(part) > 2 for chance, part in parts)
+        if ordinary and not _TELLING.search(written):
+            return apart
         before, core, after = _EDGES.fullmatch(written).groups()  # type: ignore[union-attr]
         # Stars are seldom punctuation, unless they come in a pair or start a line of a list.
         stars = "*" in core or ("*" in after and "*" not in before)
@@ -75,7 +76,9 @@ class Speller:
                 word = head + core + tail
                 if core and len(word) <= _LONGEST and not _PART.fullmatch(word):
                     ends = before.removesuffix(head), after.removeprefix(tail)
-                    readings += [(c, guess.join(ends)) for c, guess in self._guesser.guesses(word)]
+                    readings += [
+                        (c, guess.join(ends)) for c, guess in self._guesser().guesses(word)
+                    ]
         return max(readings)[1]
 
     def _read(self, part: str) -> Guess:
@@ -87,13 +90,13 @@ class Speller:
         letter = _NEW_LETTER if _PRONOUNCEABLE.fullmatch(word) else _UNPRONOUNCEABLE_LETTER
         options = [(-_NEW_WORD - letter * len(word), word), self._divided(word)]
         chance, guess = max(
-            *options, *(self._guesser.guesses(word) if len(word) <= _LONGEST else ())
+            *options, *(self._guesser().guesses(word) if len(word) <= _LONGEST else ())
         )
         return chance, guess + quote + ending
 
     def _divided(self, written: str) -> Guess:
         """Return the likeliest reading as words run together."""
-        known = self._guesser.slipped
+        known = self._guesser().slipped
         best: list[Guess] = [(_LOST_SPACE - _RUN_TOGETHER, "")]
         for end in range(1, len(written) + 1):
             options = [

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from comity.scoring.reader import Feed, Floats, Reader
 from comity.scoring.runtime import ONLY_WHAT_IS_ASKED, open_session
 
-_WINDOWS_A_CALL = 1024  # Bounds the memory that one huge text can take.
+_WINDOWS_A_CALL = 512  # Bounds the memory that one huge text can take.
 
 
 class Stage:

@@ -145,6 +145,7 @@ def _relabelled(manifest: Manifest, rows: Examples, sources: list[int]) -> Manif
     """Keep how the model reads text, and drop all that was fitted to its old scores."""
     return replace(
         plain_manifest(rows, manifest.preparation, manifest.window),
+        vote=manifest.vote,
         blend=manifest.blend and [manifest.blend[source] for source in sources],
         gate=manifest.gate,
         length_cost=manifest.length_cost,

@@ -1,5 +1,6 @@
 """The recurrent network that reads every window for the default model."""
 
+import torch
 from torch import Tensor, nn
 
 
@@ -11,9 +12,13 @@ class ScreenNetwork(nn.Module):
         self.table: nn.Module = nn.Embedding(rows, width, padding_idx=0)
         self.recur = nn.GRU(width, hidden, batch_first=True, bidirectional=True)
         self.mix = nn.Linear(2 * hidden, 128)
+        self.blamer = nn.Sequential(nn.Linear(width + 2 * hidden, 48), nn.ReLU(), nn.Linear(48, 1))
         self.head = nn.Sequential(nn.Linear(128, labels))
 
-    def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor]:
-        """Map ids and mask (texts, tokens) to logits (texts, labels)."""
-        found = self.mix(self.recur(self.table(ids))[0]).float()
-        return (self.head((found + (mask.unsqueeze(2) - 1) * 1e4).amax(1)),)
+    def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        """Map ids and mask (texts, tokens) to logits (texts, labels) and blame (all tokens,)."""
+        vectors = self.table(ids)
+        states = self.recur(vectors)[0]
+        peaks = (self.mix(states).float() + (mask.unsqueeze(2) - 1) * 1e4).amax(1)
+        # Blame is learned on top, and leaves the scores as they are.
+        return self.head(peaks), self.blamer(torch.cat([vectors, states], 2).detach()).flatten()
