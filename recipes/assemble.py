@@ -165,10 +165,8 @@ def exported(name: str, network: torch.nn.Module, reader: Reader) -> Part:
 
 def trigrams(features: int | None = None) -> Part:
     """Return the `fast` network, with only its commonest `features`."""
-    reader, weights = (
-        GramReader(np.load(WORK / "features.npy")[:features]),
-        torch.load(WORK / "fast.pt"),
-    )
+    reader = GramReader(np.load(WORK / "features.npy")[:features], whole_words=True)
+    weights = torch.load(WORK / "fast.pt")
     network = TrigramNetwork(len(reader.table.known), len(LABELS), **grams.SHAPE)
     weights["table.weight"] = weights["table.weight"][: len(reader.table.known) + 1]
     network.load_state_dict(weights)

@@ -9,8 +9,8 @@ from comity.scoring.folder import BUNDLED, CARD, locate
 
 ABOUT = {
     "default": "Spelling is mended, and a GRU and part of `fast` screen every window. The "
-    "suspect ones also go to "
-    "`sentence-transformers/all-MiniLM-L6-v2` (Apache-2.0), tuned here, and the scores are blended.",
+    "suspect ones also go to `sentence-transformers/all-MiniLM-L6-v2` (Apache-2.0), tuned here, "
+    "and the scores are blended.",
     "fast": "A small network over words and letters. It sees three words at a time, so it follows "
     "negation, quotation and veiled hate far less well than the default model.",
 }

@@ -56,3 +56,10 @@ def test_stored_folders_score_as_they_did(kind):
     expected = json.loads((stored / "scores.json").read_text())[kind]
     scores = Classifier(stored / kind).predict_proba(list(expected))
     assert scores.ravel() == pytest.approx(sum(expected.values(), []), abs=1e-4)  # noqa: RUF017
+
+
+def test_skipping_the_letters_of_known_words_changes_no_score():
+    model, texts = Classifier("fast"), ["you are an idiot", "an idiiotick zorblat, you are"]
+    skipping = model.predict_proba(texts)
+    model._model.stages[0].reader.whole_words = False
+    assert (model.predict_proba(texts) == skipping).all()

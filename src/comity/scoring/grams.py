@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from comity.scoring.keys import WIDTH, Keys, KeyTable, Words, split_words
 from comity.scoring.normalise import Indices
@@ -46,15 +47,20 @@ def _blocks(words: Words) -> tuple[Indices, Indices]:
 class GramReader(Reader):
     """Gives `grams` (distinct words, 17), `words` (3, tokens) and `blocks` (texts, most blocks).
 
-    `words` holds each token's row of `grams`, between those of its two neighbours.
+    `words` holds each token's row of `grams`, between those of its two neighbours. With
+    `whole_words`, the network reads no n-grams of a word that it knows, so scoring skips them.
     """
 
     kind = "grams"
 
-    def __init__(self, known: Path | Keys) -> None:
+    def __init__(self, known: Path | Keys, *, whole_words: bool = False) -> None:
+        self.whole_words = whole_words
         self.table = KeyTable(np.load(known) if isinstance(known, Path) else known)
 
-    def feed(self, texts: Sequence[str]) -> Feed:
+    def calls(self, texts: Sequence[str]) -> list[tuple[int | slice, Feed]]:
+        return [(slice(None), self.feed(texts, skip_known=self.whole_words))]
+
+    def feed(self, texts: Sequence[str], *, skip_known: bool = False) -> Feed:
         words = split_words(texts)
         firsts, counts = _blocks(words)
         sizes = words.bounds[1:] - words.bounds[:-1]
@@ -64,7 +70,7 @@ class GramReader(Reader):
         flat[np.arange(len(rows)) + shifts] = rows + 1
         steps = np.arange(counts.max())
         return {
-            "grams": self.table.find(features(np.concatenate([np.zeros(1, np.uint64), distinct]))),
+            "grams": self._grams(np.concatenate([np.zeros(1, np.uint64), distinct]), skip_known),
             "words": np.array([flat[:-2], flat[1:-1], flat[2:]]),
             "blocks": (firsts[:, None] + steps) * (steps < counts[:, None]),
             "sizes": sizes.astype(np.float32)[:, None],
@@ -83,4 +89,13 @@ class GramReader(Reader):
     def save(self, stem: Path) -> tuple[Path, dict[str, object]]:
         path = stem.with_suffix(".grams.npy")
         np.save(path, self.table.known)
-        return path, {}
+        return path, {"whole_words": self.whole_words}
+
+    def _grams(self, keys: Keys, skip_known: bool) -> NDArray[np.int32]:
+        if not skip_known:
+            return self.table.find(features(keys))
+        grams = np.zeros((len(keys), len(_SIZES) + 2), np.int32)
+        grams[:, 0] = self.table.find(keys)
+        unknown = np.flatnonzero(grams[:, 0] == 0)
+        grams[unknown] = self.table.find(features(keys[unknown]))
+        return grams
