@@ -32,6 +32,11 @@ def _sounds(lines: str) -> list[str]:
     return _DOUBLE.sub("", lines.translate(_SOUND_FOR)).split()
 
 
+def _consonants(lines: str) -> str:
+    """Return each line with no vowel after its first letter, and no letter twice running."""
+    return _DOUBLE.sub("", _LATER_VOWEL.sub("", lines))
+
+
 def _within(part: str, whole: str) -> bool:
     letters = iter(whole)
     return all(letter in letters for letter in part)
@@ -52,7 +57,7 @@ class Guesser:
         self._maskable = "\n".join(["", *words[:_MASKABLE], ""])
         lines = "\n".join([*words, ""])
         self._by_sound, self._by_consonants = defaultdict(list), defaultdict(list)
-        consonants = _DOUBLE.sub("", _LATER_VOWEL.sub("", lines)).split()
+        consonants = _consonants(lines).split()
         for word, sound, bare in zip(words, _sounds(lines), consonants, strict=True):
             self._by_sound[sound].append(word)
             self._by_consonants[bare].append(word)
@@ -101,7 +106,7 @@ class Guesser:
             yield known[word] - cost - abs(len(word) - len(written)) / 2, word
         if len(written) < 3:
             return
-        for word in self._by_consonants.get(_DOUBLE.sub("", _LATER_VOWEL.sub("", written)), ()):
+        for word in self._by_consonants.get(_consonants(written), ()):
             if 0 < len(word) - len(written) < 4 and _within(written, word):
                 yield known[word] - _NO_VOWELS - (len(word) - len(written) - 1), word
         for form, cost in {single: _REPEAT / 2, written: 0}.items():
