@@ -64,9 +64,8 @@ class Remembering(Stage):
 
 def gate_for(screen: Model) -> float:
     """Return the gate that lets `SCREENED_IN` of the text through."""
-    parts = [
-        window for text in screen.prepare(JIGSAW.texts) for window in windows(text, DEFAULT_WINDOW)
-    ]
+    size = screen.manifest.window
+    parts = [window for text in screen.prepare(JIGSAW.texts) for window in windows(text, size)]
     lengths = np.array(list(map(len, parts)))
     suspicion = sigmoid(screen.window_logits(parts).max(axis=1)) / lengths
     return float(np.quantile(suspicion, 1 - SCREENED_IN, weights=lengths, method="inverted_cdf"))

@@ -7,13 +7,11 @@ import pandas as pd
 import torch
 from scipy.special import expit, logit
 
-from comity.training.loop import Schedule, predict
-from mending import lexicon_reader, mended
-from mixture import VEILED, labelled_rows
-from recurrent import untrained
-from sampling import jigsaw_sample
+from comity.training.loop import predict
+from mending import lexicon_reader
+from mixture import VEILED
+from recurrent import trained_on_jigsaw, untrained
 from settings import LABELS, WORK
-from training_run import train
 
 
 @cache
@@ -43,12 +41,4 @@ def graded(rows: pd.DataFrame, no: float, yes: float) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    train(
-        "guide",
-        untrained(0, 0.25),
-        lexicon_reader(),
-        lambda number: mended(
-            jigsaw_sample(labelled_rows(), 60_000, np.random.default_rng(number))
-        ),
-        Schedule(epochs=3, learning_rate=2.5e-3, batch_size=96),
-    )
+    trained_on_jigsaw("guide", 0)

@@ -9,27 +9,18 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
 from comity.scoring.windows import windows
-from comity.training.loop import Schedule, fit, predict
-from mending import lexicon_reader, mended
+from comity.training.loop import predict
+from mending import lexicon_reader
 from mixture import labelled_rows
-from recurrent import untrained
-from sampling import as_examples, jigsaw_sample
+from recurrent import trained_on_jigsaw
 from settings import LABELS, WINDOW, WORK
 
 SHARES = {"recurrent": 0.3, "linear": 0.17, "teacher": 0.33, "student": 0.2}
 
 
-def recurrent(rows: pd.DataFrame, seed: int) -> pd.DataFrame:
+def recurrent(rows: pd.DataFrame) -> pd.DataFrame:
     """Train a wide GRU on Jigsaw, and return its logits for every window of every row."""
-    network, reader = untrained(seed, 0.25, width=200), lexicon_reader()
-    fit(
-        network,
-        reader,
-        lambda number: as_examples(
-            mended(jigsaw_sample(rows, 60_000, np.random.default_rng(10 * seed + number)))
-        ),
-        Schedule(epochs=3, learning_rate=2.5e-3, batch_size=96, seed=seed),
-    )
+    network, reader = trained_on_jigsaw("wide", 1, width=200), lexicon_reader()
     parts = rows.text.map(lambda text: windows(text, WINDOW)).explode()
     logits = predict(network, reader, list(map(reader.speller.mend, parts)))
     return pd.DataFrame(logits, pd.MultiIndex.from_arrays([parts.index, parts]), LABELS)
@@ -54,7 +45,7 @@ def linear(rows: pd.DataFrame) -> pd.DataFrame:
 
 def main() -> None:
     rows = labelled_rows().query("source in ['jigsaw', 'wiki_context']")
-    by_window = recurrent(rows, 1)
+    by_window = recurrent(rows)
     student = pd.read_parquet(WORK / "soft.parquet").clip(1e-6, 1 - 1e-6)
     own = pd.MultiIndex.from_arrays([rows.index, rows.window])
     opinions = {

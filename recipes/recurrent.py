@@ -1,12 +1,18 @@
-"""The default model's first stage before training: a GRU over GloVe's vectors."""
+"""GRUs over GloVe's vectors: the default model's first stage, the guide and the panel's."""
 
 import numpy as np
+import pandas as pd
 import torch
 from torch import Tensor, nn
 
 from comity.training.builders import output_layer
+from comity.training.loop import Schedule
 from comity.training.screen_network import ScreenNetwork
+from mending import lexicon_reader, mended
+from mixture import labelled_rows
+from sampling import jigsaw_sample
 from settings import LABELS, PRIORS, WORK
+from training_run import train
 
 SHAPE = {"width": 96, "hidden": 128}
 
@@ -37,4 +43,17 @@ def untrained(seed: int, dropout: float, **shape: int) -> ScreenNetwork:
     network = ScreenNetwork(1, len(LABELS), **SHAPE | shape)
     network.table = NarrowedGlove(network.recur.input_size, dropout)
     output_layer(network).bias.data = torch.tensor(PRIORS)
+    return network
+
+
+def trained_on_jigsaw(name: str, seed: int, **shape: int) -> ScreenNetwork:
+    """Train a GRU on Jigsaw's given labels alone, and save it as NAME.pt."""
+
+    def rows(number: int) -> pd.DataFrame:
+        rng = np.random.default_rng(10 * seed + number)
+        return mended(jigsaw_sample(labelled_rows(), 60_000, rng))
+
+    network = untrained(seed, 0.25, **shape)
+    schedule = Schedule(epochs=3, learning_rate=2.5e-3, batch_size=96, seed=seed)
+    train(name, network, lexicon_reader(), rows, schedule)
     return network

@@ -51,12 +51,12 @@ def epoch(
     seed: int,
     *,
     others: float,
+    spans: float,
     disguises: int,
+    yes: float,
     pieces: float = 0.0,
     window: int = WINDOW,
-    spans: float = 1.0,
     no: float = -3.0,
-    yes: float = 1.0,
     **sizes: int,
 ) -> pd.DataFrame:
     """Return one epoch, with shares of the other sources' rows and of the student's pieces."""
