@@ -11,18 +11,19 @@ import grams
 import recurrent
 from comity.examples import Examples
 from comity.metrics.curves import curves
+from comity.scoring.arrays import Floats
 from comity.scoring.explain import blame
-from comity.scoring.folder import Part, locate, write_folder
-from comity.scoring.grams import GramReader
-from comity.scoring.manifest import Manifest
-from comity.scoring.model import Model, sigmoid
-from comity.scoring.reader import Floats, Reader
+from comity.scoring.pipeline import Pipeline, sigmoid
 from comity.scoring.stage import Stage
-from comity.scoring.windows import windows
+from comity.scoring.storage.folder import Part, locate, write_folder
+from comity.scoring.storage.manifest import Manifest
+from comity.scoring.text.windows import windows
+from comity.scoring.tokenizers.grams import GramReader
+from comity.scoring.tokenizers.reader import Reader
 from comity.training.export import export
 from comity.training.finish import logits_of, plain_manifest, tuned
-from comity.training.screen_network import ScreenNetwork
-from comity.training.trigram_network import TrigramNetwork
+from comity.training.networks.gru import ScreenNetwork
+from comity.training.networks.trigram import TrigramNetwork
 from mending import lexicon_reader, mended
 from sampling import as_examples
 from settings import DATA, DEFAULT_WINDOW, FAST_WINDOW, HATE_SOURCES, LABELS, WORK
@@ -62,7 +63,7 @@ class Remembering(Stage):
         )
 
 
-def gate_for(screen: Model) -> float:
+def gate_for(screen: Pipeline) -> float:
     """Return the gate that lets `SCREENED_IN` of the text through."""
     size = screen.manifest.window
     parts = [window for text in screen.prepare(JIGSAW.texts) for window in windows(text, size)]
@@ -73,10 +74,10 @@ def gate_for(screen: Model) -> float:
 
 def blended(plain: Manifest, stages: list[Stage]) -> Manifest:
     """Set the gate by the time that there is, and the blend by AUC."""
-    gated = replace(plain, gate=gate_for(Model(replace(plain, sentence_cost=None), stages[:-1])))
+    gated = replace(plain, gate=gate_for(Pipeline(replace(plain, sentence_cost=None), stages[:-1])))
 
     def aucs(share: float, rows: Examples) -> Floats:
-        model = Model(replace(gated, blend=[share] * len(LABELS)), stages)
+        model = Pipeline(replace(gated, blend=[share] * len(LABELS)), stages)
         found = curves(rows.targets, logits_of(model, rows.texts), rows.weights)
         return np.array([curve.auc for curve in found])
 
@@ -90,7 +91,7 @@ def blended(plain: Manifest, stages: list[Stage]) -> Manifest:
     return replace(gated, blend=[float(usual)] * 5 + [float(max(own, usual))])
 
 
-def with_thresholds(model: Model) -> Manifest:
+def with_thresholds(model: Pipeline) -> Manifest:
     wiki, other = (model.calibrate(logits_of(model, rows.texts)) for rows in (JIGSAW, HATE))
     options = np.arange(0.05, 0.9, 0.01).round(2)
     # A rare label has so few rows that one can move the peak, so the scores count as labels too.
@@ -105,7 +106,7 @@ def with_thresholds(model: Model) -> Manifest:
     return replace(model.manifest, thresholds=list(map(float, thresholds)))
 
 
-def blame_threshold(model: Model) -> float:
+def blame_threshold(model: Pipeline) -> float:
     marked = HELD[HELD.spans.notna() & (HELD.text == HELD.window)]
     marked = mended(marked) if model.speller else marked
     options, totals = np.arange(0.1, 0.7, 0.05).round(2), 0
@@ -121,7 +122,7 @@ def blame_threshold(model: Model) -> float:
     return float(options[np.argmax(totals)])
 
 
-def perspective_maps(model: Model) -> dict[str, dict[str, list[float]]]:
+def perspective_maps(model: Pipeline) -> dict[str, dict[str, list[float]]]:
     """Match quantiles, so that a threshold flags the share that it did. A third is held out."""
     rows = pd.read_parquet(DATA / "perspective_scores.parquet")
     rows = rows[np.arange(len(rows)) % 3 != 0]
@@ -148,8 +149,8 @@ def assemble(
         record={"shapes": shapes},
     )
     manifest = blended(replace(manifest, vote=VOTE), stages) if len(parts) > 1 else manifest
-    manifest, summary = tuned(Model(manifest, stages), JIGSAW)
-    model = Model(with_thresholds(Model(manifest, stages)), stages)
+    manifest, summary = tuned(Pipeline(manifest, stages), JIGSAW)
+    model = Pipeline(with_thresholds(Pipeline(manifest, stages)), stages)
     manifest = replace(
         model.manifest, blame_threshold=blame_threshold(model), perspective=perspective_maps(model)
     )

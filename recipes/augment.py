@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from comity.scoring.normalise import normalise
+from comity.scoring.text.normalise import normalise
 from comity.training.disguise import disguise
 from frames import fill
 from settings import LABELS, WINDOW, WORK

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from comity import Classifier
-from comity.scoring.folder import BUNDLED, CARD, locate
+from comity.scoring.storage.folder import BUNDLED, CARD, locate
 
 ABOUT = {
     "default": "Spelling is mended, and a GRU and part of `fast` screen every window. The "

@@ -11,8 +11,8 @@ import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from comity.scoring.normalise import normalise, normalise_with_origin
-from comity.scoring.windows import windows
+from comity.scoring.text.normalise import normalise, normalise_with_origin
+from comity.scoring.text.windows import windows
 from settings import DATA, LABELS, WINDOW, WORK
 
 PLACEHOLDER = re.compile(r"^RT |@\w+:?|\[(URL|USER|NAME|RELIGION)\]|\bURL\b")

@@ -8,8 +8,8 @@ import pandas as pd
 import torch
 from torch import nn
 
-from comity.scoring.model import sigmoid
-from comity.scoring.reader import Reader
+from comity.scoring.pipeline import sigmoid
+from comity.scoring.tokenizers.reader import Reader
 from comity.training.loop import Schedule, predict
 from frames import framed_rows
 from guide import graded

@@ -7,7 +7,7 @@ from itertools import accumulate
 import pandas as pd
 import wordfreq
 
-from comity.scoring.normalise import normalise
+from comity.scoring.text.normalise import normalise
 from languages import LARGE, SMALL
 from settings import LABELS
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from comity.scoring.normalise import normalise
+from comity.scoring.text.normalise import normalise
 from corpus import key, reserved
 from settings import LABELS
 

@@ -6,11 +6,11 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from comity.scoring.grams import GramReader, features
-from comity.scoring.keys import split_words
-from comity.scoring.lexicon import UNIT
+from comity.scoring.text.lexicon import UNIT
+from comity.scoring.tokenizers.grams import GramReader, features
+from comity.scoring.tokenizers.keys import split_words
 from comity.training.builders import output_layer
-from comity.training.trigram_network import TrigramNetwork
+from comity.training.networks.trigram import TrigramNetwork
 from mending import lexicon_reader
 from settings import LABELS, PRIORS, WORK
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import torch
 
-from comity.scoring.model import sigmoid
+from comity.scoring.pipeline import sigmoid
 from comity.training.loop import predict
 from frames import GRAMMAR
 from settings import HATE_SOURCES, LABELS, WORK

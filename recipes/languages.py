@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import wordfreq
 
-from comity.scoring import language
-from comity.scoring.keys import split_words
-from comity.scoring.normalise import normalise
+from comity.scoring.text import language
+from comity.scoring.text.normalise import normalise
+from comity.scoring.tokenizers.keys import split_words
 from settings import WORK
 
 # Other scripts are known by their letters; Cyrillic and Greek also serve to disguise English.

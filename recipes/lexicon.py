@@ -9,9 +9,10 @@ import wordfreq
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import normalize
 
-from comity.scoring.guesses import Guesser
-from comity.scoring.lexicon import UNIT, UNKNOWN, Lexicon, tokens
-from comity.scoring.normalise import normalise
+from comity.scoring.text.guesses import Guesser
+from comity.scoring.text.lexicon import UNIT, UNKNOWN, Lexicon
+from comity.scoring.text.normalise import normalise
+from comity.scoring.tokenizers.lexicon import tokens
 from comity.training.vectors import read_vectors
 from settings import DICTIONARIES, GLOVE, LABELS, WORK
 

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from comity.scoring.lexicon import LexiconReader
+from comity.scoring.tokenizers.lexicon import LexiconReader
 from settings import TOKEN_LIMIT, WORK
 
 

@@ -8,7 +8,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from comity.scoring.windows import windows
+from comity.scoring.text.windows import windows
 from comity.training.loop import predict
 from mending import lexicon_reader
 from mixture import labelled_rows

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from comity.training.builders import output_layer
 from comity.training.loop import Schedule
-from comity.training.screen_network import ScreenNetwork
+from comity.training.networks.gru import ScreenNetwork
 from mending import lexicon_reader, mended
 from mixture import labelled_rows
 from sampling import jigsaw_sample

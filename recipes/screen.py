@@ -3,7 +3,7 @@
 import pandas as pd
 
 from comity.training.loop import Schedule
-from comity.training.screen_network import ScreenNetwork
+from comity.training.networks.gru import ScreenNetwork
 from mending import lexicon_reader, mended
 from mixture import labelled_rows
 from recurrent import untrained

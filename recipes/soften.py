@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from comity.scoring.model import sigmoid
+from comity.scoring.pipeline import sigmoid
 from comity.training.loop import predict
 from mixture import labelled_rows
 from settings import LABELS, WORK

@@ -5,9 +5,9 @@ import pandas as pd
 import torch
 from tqdm import tqdm
 
-from comity.scoring.pieces import PieceReader
+from comity.scoring.tokenizers.pieces import PieceReader
 from comity.training.loop import Schedule, fit
-from comity.training.transformer import TransformerNetwork, load_encoder
+from comity.training.networks.transformer import TransformerNetwork, load_encoder
 from sampling import as_examples, jigsaw_sample
 from settings import LABELS, TEACHER, WORK
 

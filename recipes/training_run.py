@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 from tqdm import tqdm
 
 from comity.examples import Examples
-from comity.scoring.reader import Reader
+from comity.scoring.tokenizers.reader import Reader
 from comity.training.builders import output_layer
 from comity.training.loop import Schedule, fit
 from sampling import as_examples

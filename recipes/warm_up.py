@@ -7,9 +7,9 @@ import pandas as pd
 import torch
 
 from augment import with_variants
-from comity.scoring.pieces import PieceReader
+from comity.scoring.tokenizers.pieces import PieceReader
 from comity.training.loop import Schedule
-from comity.training.transformer import TransformerNetwork, load_encoder
+from comity.training.networks.transformer import TransformerNetwork, load_encoder
 from frames import framed_rows
 from sampling import jigsaw_sample
 from settings import HATE_SOURCES, LABELS, STUDENT, TOKEN_LIMIT, WORK

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from comity import Classifier, InputError, ModelError
-from comity.scoring.folder import locate, read_folder, write_folder
+from comity.scoring.storage.folder import locate, read_folder, write_folder
 from samples import RUDE
 
 

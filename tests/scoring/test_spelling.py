@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from comity.scoring.lexicon import UNIT, UNKNOWN, Lexicon, LexiconReader
-from comity.scoring.normalise import normalise
+from comity.scoring.text.lexicon import UNIT, UNKNOWN, Lexicon
+from comity.scoring.text.normalise import normalise
+from comity.scoring.tokenizers.lexicon import LexiconReader
 
 # Each word's log-probability of being used, and of being disguised.
 RATED = {

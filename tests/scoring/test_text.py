@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from comity.scoring.normalise import normalise, normalise_with_origin
-from comity.scoring.preparation import PREPARATIONS
-from comity.scoring.windows import sentences, window_bounds
+from comity.scoring.text.normalise import normalise, normalise_with_origin
+from comity.scoring.text.preparation import PREPARATIONS
+from comity.scoring.text.windows import sentences, window_bounds
 from samples import KIND, RUDE
 
 tricky = st.text(

@@ -18,8 +18,8 @@ from comity.metrics.curves import Curve, curves
 from comity.metrics.summary import COUNTS, Summary, summarise
 from comity.reports.evaluation import curve_plots, worst_mistakes
 from comity.reports.render import figure, write_report
+from comity.scoring.arrays import Floats
 from comity.scoring.classifier import Classifier
-from comity.scoring.reader import Floats
 from comity.tables.cells import as_json
 from comity.tables.formats import find_files
 from comity.tables.locations import Location

@@ -8,7 +8,7 @@ from comity.cli.terminal import progress, table
 from comity.errors import InputError
 from comity.metrics.summary import Summary
 from comity.reports.render import figure
-from comity.scoring.folder import BUNDLED, check_destination, locate
+from comity.scoring.storage.folder import BUNDLED, check_destination, locate
 from comity.training.settings import CHOICES, NUMBERS, check_setting, settings_from
 from comity.training.splits import check_learnable, training_and_validation
 

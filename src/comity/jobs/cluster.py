@@ -18,8 +18,8 @@ from comity.jobs.job import Assess, Assessment, Job
 from comity.jobs.resume import run_unless_done
 from comity.jobs.tally import Tally
 from comity.scoring.classifier import Classifier
-from comity.scoring.folder import locate
 from comity.scoring.inputs import batches
+from comity.scoring.storage.folder import locate
 from comity.tables.locations import Location
 
 _RETRIES = 5

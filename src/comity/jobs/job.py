@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from comity.jobs.tally import Tally
+from comity.scoring.arrays import Floats
 from comity.scoring.classifier import Classifier
-from comity.scoring.reader import Floats
 from comity.tables.columns import text_column, texts_of
 from comity.tables.formats import open_table
 from comity.tables.locations import Location

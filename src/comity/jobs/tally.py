@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from comity.scoring.normalise import Mask
-from comity.scoring.reader import Floats
+from comity.scoring.arrays import Floats
+from comity.scoring.text.normalise import Mask
 
 BINS = 10
 _WORST, _EXCERPT = 25, 600

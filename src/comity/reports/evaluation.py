@@ -9,7 +9,7 @@ from markupsafe import Markup
 from comity.examples import Examples
 from comity.metrics.curves import POSITIVE, Curve
 from comity.reports import plots
-from comity.scoring.reader import Floats
+from comity.scoring.arrays import Floats
 
 _EXCERPT = 400
 

@@ -13,16 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from comity.errors import InputError, ModelError
+from comity.scoring.arrays import Floats
 from comity.scoring.cpus import available_cpus
 from comity.scoring.explain import explain
-from comity.scoring.folder import BUNDLED, fingerprint, load_model, locate
 from comity.scoring.inputs import batches, checked, each_text
-from comity.scoring.language import is_english
-from comity.scoring.manifest import Manifest
-from comity.scoring.model import Model
-from comity.scoring.normalise import normalise
-from comity.scoring.reader import Floats
+from comity.scoring.pipeline import Pipeline
 from comity.scoring.results import Result, Span
+from comity.scoring.storage.folder import BUNDLED, fingerprint, load_pipeline, locate
+from comity.scoring.storage.manifest import Manifest
 
 T = TypeVar("T")
 
@@ -49,7 +47,7 @@ class Classifier:
         if threads is not None and (not isinstance(threads, int) or threads < 1):
             raise InputError(f"threads must be a whole number from 1, not {threads!r}")
         folder = locate(model)
-        self._model = load_model(folder)
+        self._model = load_pipeline(folder)
         self.fingerprint = fingerprint(folder)
         self.name = str(model if model in BUNDLED else folder)
         self.labels: tuple[str, ...] = tuple(self.manifest.labels)
@@ -112,14 +110,8 @@ class Classifier:
         self.threads = self._threads or available_cpus()
 
     def _assess(self, texts: list[str]) -> tuple[Floats, NDArray[np.bool_]]:
-        model = self._model
-        prepared = model.prepare(texts)
-        scores = model.calibrate(model.logits(prepared))
-        if not model.manifest.english:
-            return scores, np.ones(len(texts), np.bool_)
-        # A speller would make other languages look like English.
-        same = model.manifest.preparation == "robust" and not model.speller
-        return scores, is_english(texts, prepared if same else normalise(texts))
+        assessment = self._model.assess(texts)
+        return assessment.scores, assessment.supported
 
     def _results(self, scores: Floats, supported: NDArray[np.bool_]) -> Iterator[Result]:
         rows = zip(scores.tolist(), self.fired(scores).tolist(), supported.tolist(), strict=True)
@@ -131,7 +123,7 @@ class Classifier:
         every = list(each_text(texts))
         # Several parts a thread, since a screened model spends far longer on some than on others.
         share = sum(map(len, every)) // (4 * self.threads)
-        least = _LEAST_BATCH if self.manifest.blend else 25 * _LEAST_BATCH
+        least = _LEAST_BATCH if self._model.is_costly else 25 * _LEAST_BATCH
         parts = list(batches(every, min(max(share, least), _BATCH))) or [[]]
         if len(parts) == 1 or self.threads == 1:
             return list(map(work, parts))
@@ -141,9 +133,9 @@ class Classifier:
 
 
 @lru_cache(maxsize=4)
-def _shared(folder: Path, expected: str) -> Model:
+def _shared(folder: Path, expected: str) -> Pipeline:
     """Load a model once a process, however often a worker unpickles it."""
-    model = load_model(folder)
+    model = load_pipeline(folder)
     if fingerprint(folder) != expected:
         raise ModelError(f"the model at {folder} is not the one that was pickled; load it anew")
     return model

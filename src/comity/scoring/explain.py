@@ -6,11 +6,11 @@ from operator import attrgetter
 
 import numpy as np
 
-from comity.scoring.model import Model, sigmoid
-from comity.scoring.normalise import Indices, normalise_with_origin
-from comity.scoring.reader import Floats
+from comity.scoring.arrays import Floats, Indices
+from comity.scoring.pipeline import Pipeline, sigmoid
 from comity.scoring.results import Span
-from comity.scoring.windows import window_bounds
+from comity.scoring.text.normalise import normalise_with_origin
+from comity.scoring.text.windows import window_bounds
 
 SUSPECT = 0.1
 """A window is explained from this probability, or from the threshold if that is lower."""
@@ -18,7 +18,7 @@ _WORD = re.compile(r"\w(?:\S*\w)?|\S+")
 _SHARE_OF_WORST = 0.5
 
 
-def explain(model: Model, thresholds: Floats, text: str) -> list[Span]:
+def explain(model: Pipeline, thresholds: Floats, text: str) -> list[Span]:
     """Return the spans that the network blames or, failing that, those that the score rests on."""
     blames = model.stages[-1].blames and model.manifest.preparation == "robust"
     found = _blamed(model, np.minimum(thresholds, SUSPECT), text) if blames else []
@@ -27,7 +27,7 @@ def explain(model: Model, thresholds: Floats, text: str) -> list[Span]:
     return _joined(text, found)
 
 
-def blame(model: Model, window: str) -> tuple[Indices, Floats]:
+def blame(model: Pipeline, window: str) -> tuple[Indices, Floats]:
     """Return the (start, end) of a window's words, and the stages' mean chance of blame."""
     opinions = []
     for stage in filter(attrgetter("blames"), model.stages):
@@ -39,7 +39,7 @@ def blame(model: Model, window: str) -> tuple[Indices, Floats]:
     return places, np.mean(opinions, axis=0)[places[:, 0]]
 
 
-def _blamed(model: Model, floors: Floats, text: str) -> list[tuple[int, int]]:
+def _blamed(model: Pipeline, floors: Floats, text: str) -> list[tuple[int, int]]:
     clean, origin = normalise_with_origin(text)
     if model.speller:
         clean, origin = model.speller.mend_with_origin(clean, origin)
@@ -62,7 +62,7 @@ def _blamed(model: Model, floors: Floats, text: str) -> list[tuple[int, int]]:
     return found
 
 
-def _by_removal(model: Model, thresholds: Floats, text: str) -> list[tuple[int, int]]:
+def _by_removal(model: Pipeline, thresholds: Floats, text: str) -> list[tuple[int, int]]:
     """Return the words of the worst window whose removal lowers its score the most."""
     bounds = window_bounds(text, model.manifest.window)
     logits = model.logits(model.prepare([text[start:end] for start, end in bounds]))

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from comity.scoring.reader import Feed, Floats, Reader
+from comity.scoring.arrays import Floats
 from comity.scoring.runtime import ONLY_WHAT_IS_ASKED, open_session
+from comity.scoring.tokenizers.reader import Feed, Reader
 
 _WINDOWS_A_CALL = 512  # Bounds the memory that one huge text can take.
 

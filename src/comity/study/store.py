@@ -12,7 +12,7 @@ import numpy as np
 from comity.atomic import replacing
 from comity.errors import InputError
 from comity.examples import Examples
-from comity.scoring.reader import Floats
+from comity.scoring.arrays import Floats
 from comity.study.plan import Run
 
 FORMAT = 1

@@ -14,11 +14,11 @@ from comity.examples import Examples
 from comity.metrics.calibration import fit_sigmoid
 from comity.metrics.curves import Ranking, mean_auc
 from comity.metrics.summary import Summary, summarise
-from comity.scoring.folder import read_folder
-from comity.scoring.manifest import Manifest
-from comity.scoring.model import Model
-from comity.scoring.reader import Floats
-from comity.scoring.windows import windows
+from comity.scoring.arrays import Floats
+from comity.scoring.pipeline import Pipeline
+from comity.scoring.storage.folder import read_folder
+from comity.scoring.storage.manifest import Manifest
+from comity.scoring.text.windows import windows
 from comity.training.builders import output_layer
 from comity.training.disguise import disguise
 from comity.training.export import export
@@ -122,7 +122,7 @@ def _start_labels(layer: nn.Linear, sources: list[int], logits: Floats, rows: Ex
     layer.bias = nn.Parameter(layer.bias.data[sources] * slopes + intercepts)
 
 
-def _worst_windows(model: Model, rows: Examples) -> Examples:
+def _worst_windows(model: Pipeline, rows: Examples) -> Examples:
     """Stand for each long text by its most suspect window, as scoring does."""
     texts = model.prepare(rows.texts)
     for row, text in enumerate(texts):
@@ -131,7 +131,7 @@ def _worst_windows(model: Model, rows: Examples) -> Examples:
     return replace(rows, texts=texts)
 
 
-def _disguised(model: Model, rows: Examples, seed: int) -> Examples:
+def _disguised(model: Pipeline, rows: Examples, seed: int) -> Examples:
     """Disguise some rows, so that new words are learned in more than one spelling."""
     rng = random.Random(seed)
     texts = [
@@ -155,7 +155,7 @@ def _relabelled(manifest: Manifest, rows: Examples, sources: list[int]) -> Manif
     )
 
 
-def _measured(model: Model, rows: Examples, columns: list[int]) -> Summary:
+def _measured(model: Pipeline, rows: Examples, columns: list[int]) -> Summary:
     scores = model.calibrate(logits_of(model, rows.texts))[:, columns]
     thresholds = (model.manifest.thresholds[column] for column in columns)
     return summarise(rows, scores, dict(zip(rows.labels, thresholds, strict=True)))

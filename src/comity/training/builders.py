@@ -11,10 +11,10 @@ from torch import nn
 
 from comity.errors import InputError
 from comity.examples import Examples
-from comity.scoring.reader import Reader
-from comity.scoring.vocabulary import TfidfReader, WordReader, terms, tokens
+from comity.scoring.tokenizers.reader import Reader
+from comity.scoring.tokenizers.vocabulary import TfidfReader, WordReader, terms, tokens
+from comity.training.networks.words import TfidfNetwork, WordNetwork
 from comity.training.settings import Settings
-from comity.training.word_networks import TfidfNetwork, WordNetwork
 
 WORD_LIMIT, PIECE_LIMIT = 200, 128  # The paper's.
 
@@ -46,7 +46,7 @@ def _network(settings: Settings, texts: Sequence[str], labels: int) -> tuple[nn.
     name, dropout, activation = settings.architecture, settings.dropout, settings.activation
     if name == "transformer":
         # These libraries take seconds to load, so each waits until it is needed.
-        from comity.training.transformer import TransformerNetwork, load_encoder
+        from comity.training.networks.transformer import TransformerNetwork, load_encoder
 
         encoder, pieces = load_encoder(settings.encoder, PIECE_LIMIT)
         return TransformerNetwork(encoder, labels, head=settings.head, dropout=dropout), pieces

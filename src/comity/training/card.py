@@ -3,7 +3,7 @@
 import math
 
 from comity.metrics.summary import Summary
-from comity.scoring.manifest import Manifest
+from comity.scoring.storage.manifest import Manifest
 
 _FIGURES = {"auc": "ROC AUC", "precision": "Precision", "recall": "Recall", "f1": "F1"}
 

@@ -14,7 +14,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import nn
 
 from comity.errors import ModelError
-from comity.scoring.reader import Reader
+from comity.scoring.tokenizers.reader import Reader
 
 _FREE_AXES = {
     "ids": [0, 1],

@@ -10,13 +10,13 @@ from comity.metrics.calibration import fit_sigmoid
 from comity.metrics.curves import curves
 from comity.metrics.summary import Summary, summarise
 from comity.metrics.thresholds import for_f1
-from comity.scoring.folder import Part
-from comity.scoring.language import is_english
-from comity.scoring.manifest import Manifest
-from comity.scoring.model import Model
-from comity.scoring.normalise import normalise
-from comity.scoring.reader import Floats
+from comity.scoring.arrays import Floats
+from comity.scoring.pipeline import Pipeline
 from comity.scoring.stage import Stage
+from comity.scoring.storage.folder import Part
+from comity.scoring.storage.manifest import Manifest
+from comity.scoring.text.language import is_english
+from comity.scoring.text.normalise import normalise
 
 
 def plain_manifest(rows: Examples, preparation: str, window: int) -> Manifest:
@@ -39,23 +39,23 @@ def mostly_english(texts: Sequence[str]) -> bool:
     return bool(is_english(some, normalise(some)).mean() > 0.8)
 
 
-def running(manifest: Manifest, parts: Sequence[Part]) -> Model:
-    return Model(manifest, [Stage(*part) for part in parts])
+def running(manifest: Manifest, parts: Sequence[Part]) -> Pipeline:
+    return Pipeline(manifest, [Stage(*part) for part in parts])
 
 
-def logits_of(model: Model, texts: Sequence[str]) -> Floats:
+def logits_of(model: Pipeline, texts: Sequence[str]) -> Floats:
     starts = range(0, len(texts), 500)
     return np.concatenate([model.logits(model.prepare(texts[at : at + 500])) for at in starts])
 
 
-def tuned(model: Model, validation: Examples) -> tuple[Manifest, Summary]:
+def tuned(model: Pipeline, validation: Examples) -> tuple[Manifest, Summary]:
     """Return the manifest with calibration and thresholds fitted, and the figures that it gets."""
     logits = logits_of(model, validation.texts)
     columns = zip(validation.targets.T, logits.T, strict=True)
     fits = [fit_sigmoid(truth, column, validation.weights) for truth, column in columns]
     slopes, intercepts = map(list, zip(*fits, strict=True))
     manifest = replace(model.manifest, slopes=slopes, intercepts=intercepts)
-    scores = Model(manifest, model.stages).calibrate(logits)
+    scores = Pipeline(manifest, model.stages).calibrate(logits)
     thresholds = list(map(for_f1, curves(validation.targets, scores, validation.weights)))
     summary = summarise(validation, scores, dict(zip(manifest.labels, thresholds, strict=True)))
     return replace(manifest, thresholds=thresholds), summary

@@ -14,7 +14,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from comity.atomic import replacing
 from comity.examples import Examples
-from comity.scoring.reader import Reader
+from comity.scoring.tokenizers.reader import Reader
 
 _POOL = 64  # Batches sorted together: more pads less, fewer mixes better.
 _BLAME_SHARE = 0.3

@@ -6,14 +6,14 @@ from typing import Any
 
 from torch import nn
 
-from comity.scoring.folder import Part
-from comity.scoring.grams import GramReader
-from comity.scoring.lexicon import LexiconReader, tokens
-from comity.scoring.normalise import normalise
+from comity.scoring.storage.folder import Part
+from comity.scoring.text.normalise import normalise
+from comity.scoring.tokenizers.grams import GramReader
+from comity.scoring.tokenizers.lexicon import LexiconReader, tokens
 from comity.training.export import export, restore
 from comity.training.gram_network import GramNetwork
-from comity.training.screen_network import ScreenNetwork
-from comity.training.trigram_network import TrigramNetwork
+from comity.training.networks.gru import ScreenNetwork
+from comity.training.networks.trigram import TrigramNetwork
 
 _NEW_WORDS = 20_000
 
@@ -28,7 +28,7 @@ def reopened(part: Part, shape: dict[str, Any], labels: int) -> nn.Module:
         kind = TrigramNetwork if "filters" in shape else GramNetwork
         network = kind(len(reader.table.known), labels, **shape)
     else:
-        from comity.training.transformer import TransformerNetwork, blank_encoder
+        from comity.training.networks.transformer import TransformerNetwork, blank_encoder
 
         encoder = blank_encoder(shape)
         encoder.pooler = None

@@ -7,15 +7,15 @@ from pathlib import Path
 from comity.examples import Examples
 from comity.metrics.curves import mean_auc
 from comity.metrics.summary import Summary
-from comity.scoring.folder import Part, write_folder
-from comity.scoring.manifest import Manifest
-from comity.scoring.preparation import PREPARATIONS
+from comity.scoring.storage.folder import Part, write_folder
+from comity.scoring.storage.manifest import Manifest
+from comity.scoring.text.preparation import PREPARATIONS
 from comity.training.builders import build, tfidf_reader
 from comity.training.card import model_card
 from comity.training.export import export
 from comity.training.finish import plain_manifest, running, tuned
-from comity.training.linear import fit_linear
 from comity.training.loop import Schedule, fit
+from comity.training.networks.linear import fit_linear
 from comity.training.settings import Settings
 from comity.training.splits import sample
 

@@ -13,8 +13,8 @@ from gensim.models import KeyedVectors, Word2Vec
 from gensim.models.fasttext import load_facebook_vectors
 
 from comity.errors import InputError, UnavailableError
-from comity.scoring.reader import Floats
-from comity.scoring.vocabulary import tokens
+from comity.scoring.arrays import Floats
+from comity.scoring.tokenizers.vocabulary import tokens
 from comity.training.settings import Settings
 
 DOWNLOADS = {

@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Callable, Sequence
 
-from comity.scoring.normalise import normalise
+from comity.scoring.text.normalise import normalise
 
 _LINK = re.compile(r"https?://\S+|www\.[\w-]{1,63}\.\S+")
 _PUNCTUATION_TO_SPACE = str.maketrans(dict.fromkeys(string.punctuation.replace("'", ""), " "))

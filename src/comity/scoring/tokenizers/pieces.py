@@ -8,7 +8,7 @@ import numpy as np
 import tokie
 from numpy.typing import NDArray
 
-from comity.scoring.sequences import SequenceReader
+from comity.scoring.tokenizers.sequences import SequenceReader
 
 _WORD_OR_MARK = re.compile(r"[^\W_]+|\S")
 

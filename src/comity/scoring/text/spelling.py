@@ -6,8 +6,8 @@ from functools import cache, lru_cache, partial
 
 import numpy as np
 
-from comity.scoring.guesses import Guess, Guesser
-from comity.scoring.normalise import Indices
+from comity.scoring.arrays import Indices
+from comity.scoring.text.guesses import Guess, Guesser
 
 # A word, with any marks that may be part of a disguise. A longer run is taken in stretches.
 _WORD = re.compile(r"[a-z0-9*#%@$!|(+^&_.,'/~-]{1,64}")

@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from comity.scoring.spelling import Speller
+from comity.scoring.arrays import Floats
+from comity.scoring.text.spelling import Speller
 
 Feed = dict[str, NDArray[Any]]
-Floats = NDArray[np.float32]
 
 
 class Reader(ABC):

@@ -10,11 +10,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from comity.scoring.folding import fold, folded_widths
+from comity.scoring.arrays import Indices, Mask
+from comity.scoring.text.folding import fold, folded_widths
 
 Bytes = NDArray[np.uint8]
-Mask = NDArray[np.bool_]
-Indices = NDArray[np.intp]
 
 _BREAK, _SPACE, _INVISIBLE = ord("\n"), ord(" "), 0
 _MARGIN = b"   "  # Lets every step look three bytes to either side.

@@ -11,7 +11,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging
 
 from comity.errors import UnavailableError
-from comity.scoring.pieces import PieceReader
+from comity.scoring.tokenizers.pieces import PieceReader
 
 
 class TransformerNetwork(nn.Module):

@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from torch import Tensor, nn
 
 from comity.examples import Examples
-from comity.scoring.vocabulary import TfidfReader
+from comity.scoring.tokenizers.vocabulary import TfidfReader
 
 
 class LinearNetwork(nn.Module):

@@ -10,14 +10,14 @@ from typing import Any
 
 from comity.atomic import replacing
 from comity.errors import InputError, InputTypeError, ModelError
-from comity.scoring.grams import GramReader
-from comity.scoring.lexicon import LexiconReader
-from comity.scoring.manifest import FORMAT, Manifest
-from comity.scoring.model import Model
-from comity.scoring.pieces import PieceReader
-from comity.scoring.reader import Reader
+from comity.scoring.pipeline import Pipeline
 from comity.scoring.stage import Stage
-from comity.scoring.vocabulary import TfidfReader, WordReader
+from comity.scoring.storage.manifest import FORMAT, Manifest
+from comity.scoring.tokenizers.grams import GramReader
+from comity.scoring.tokenizers.lexicon import LexiconReader
+from comity.scoring.tokenizers.pieces import PieceReader
+from comity.scoring.tokenizers.reader import Reader
+from comity.scoring.tokenizers.vocabulary import TfidfReader, WordReader
 
 BUNDLED = ("default", "fast")
 MANIFEST, CARD = "manifest.json", "README.md"
@@ -35,7 +35,7 @@ def locate(model: str | os.PathLike[str]) -> Path:
     if not isinstance(model, str | os.PathLike):
         raise InputTypeError(f"the model must be a name or a path, not {type(model).__name__}")
     if model in BUNDLED:
-        return Path(__file__).with_name("models") / model
+        return Path(__file__).parents[1] / "models" / model
     return Path(model).expanduser().absolute()
 
 
@@ -64,11 +64,11 @@ def read_folder(folder: Path) -> tuple[Manifest, list[Part]]:
         raise _damaged(folder, f"{MANIFEST} is not valid ({error!r})") from error
 
 
-def load_model(folder: Path) -> Model:
+def load_pipeline(folder: Path) -> Pipeline:
     """Return the model in a folder, ready to score."""
     manifest, parts = read_folder(folder)
     try:
-        return Model(manifest, [Stage(*part) for part in parts])
+        return Pipeline(manifest, [Stage(*part) for part in parts])
     except Exception as error:  # The runtime's errors have no common base.
         raise _damaged(folder, f"its networks do not load ({error})") from error
 

@@ -1,16 +1,19 @@
 """From text to probabilities: prepare, cut into windows, screen, blend, calibrate."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from comity.scoring.manifest import Manifest
-from comity.scoring.preparation import PREPARATIONS
-from comity.scoring.reader import Floats
+from comity.scoring.arrays import Floats
 from comity.scoring.stage import Stage
-from comity.scoring.windows import padded_sentences, sentences, windows
+from comity.scoring.storage.manifest import Manifest
+from comity.scoring.text.language import is_english
+from comity.scoring.text.normalise import normalise
+from comity.scoring.text.preparation import PREPARATIONS
+from comity.scoring.text.windows import padded_sentences, sentences, windows
 
 _GATE_RAMP = 4.0
 _DOUBTFUL = -3.5, 3.0
@@ -21,7 +24,16 @@ def sigmoid(logits: NDArray[Any]) -> Floats:
     return probabilities
 
 
-class Model:
+@dataclass(frozen=True)
+class Assessment:
+    """What a model makes of a batch, with a row a text."""
+
+    scores: Floats
+    languages: list[str]
+    supported: NDArray[np.bool_]
+
+
+class Pipeline:
     """One stage, or one or two cheap ones that screen windows for a dearer last stage."""
 
     def __init__(self, manifest: Manifest, stages: Sequence[Stage]) -> None:
@@ -35,6 +47,26 @@ class Model:
         self._intercepts = np.array(manifest.intercepts, np.float32)
         place = manifest.labels.index
         self._ceilings = [place(manifest.at_most.get(label, label)) for label in manifest.labels]
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """The languages that the model knows; none if it takes every text as supported."""
+        return ("en",) if self.manifest.english else ()
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether even a few comments are worth sharing between threads."""
+        return bool(self.manifest.blend)
+
+    def assess(self, texts: Sequence[str], language: str | None = None) -> Assessment:
+        """Score texts and name their languages; `language` is the caller's hint."""
+        prepared = self.prepare(texts)
+        # A speller would make other languages look like English.
+        same = self.manifest.preparation == "robust" and not self.speller
+        english = is_english(texts, prepared if same else normalise(texts))
+        languages = [language or ("en" if each else "und") for each in english.tolist()]
+        supported = english | (not self.manifest.english)
+        return Assessment(self.calibrate(self.logits(prepared)), languages, supported)
 
     def prepare(self, texts: Sequence[str]) -> list[str]:
         prepared = PREPARATIONS[self.manifest.preparation](texts)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from comity.scoring.normalise import Indices, membership
+from comity.scoring.arrays import Indices
+from comity.scoring.text.normalise import membership
 
 Keys = NDArray[np.uint64]
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from comity.scoring.grams import BLOCK
+from comity.scoring.tokenizers.grams import BLOCK
 
 _TALLIES = 16
 _WORDLESS = -9.0

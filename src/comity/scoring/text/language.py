@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from comity.scoring.keys import KeyTable, split_words
+from comity.scoring.tokenizers.keys import KeyTable, split_words
 
-TABLE = Path(__file__).with_name("models") / "languages.npz"
+TABLE = Path(__file__).parents[1] / "models" / "languages.npz"
 UNIT = 0.1
 """The table holds log-odds in steps of this size."""
 _LETTER_ODDS = 3.0

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from comity.scoring.reader import Feed, Reader
-from comity.scoring.sequences import SequenceReader
+from comity.scoring.tokenizers.reader import Feed, Reader
+from comity.scoring.tokenizers.sequences import SequenceReader
 
 tokens = re.compile(r"\w+(?:'\w+)?|[^\w\s]").findall
 """Split text into words and punctuation marks."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from comity.scoring.preparation import PREPARATIONS
+from comity.scoring.text.preparation import PREPARATIONS
 
 FORMAT = 2
 

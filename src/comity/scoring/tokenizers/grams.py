@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from comity.scoring.keys import WIDTH, Keys, KeyTable, Words, split_words
-from comity.scoring.normalise import Indices
-from comity.scoring.reader import Feed, Floats, Reader
+from comity.scoring.arrays import Floats, Indices
+from comity.scoring.tokenizers.keys import WIDTH, Keys, KeyTable, Words, split_words
+from comity.scoring.tokenizers.reader import Feed, Reader
 
 BLOCK = 8
 """Texts are padded to a multiple of this many words, so that one flat array holds a batch."""

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from comity.scoring.reader import Feed, Floats, Reader
+from comity.scoring.arrays import Floats
+from comity.scoring.tokenizers.reader import Feed, Reader
 
 
 class SequenceReader(Reader):
