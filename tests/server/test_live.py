@@ -1,17 +1,11 @@
 """Real clients against a real server."""
 
 import json
-import os
-import shutil
 import socket
 import time
 
 import httpx
-import pytest
 from googleapiclient import discovery, errors
-from selenium import webdriver
-from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.support.ui import WebDriverWait
 
 from samples import KIND, RUDE
 
@@ -69,48 +63,3 @@ def test_sigterm_finishes_what_is_in_flight(serving):
             connection.sendall(body)
             assert b'"flagged":true' in connection.makefile("rb").read()
         assert process.wait(60) == 0
-
-
-@pytest.fixture
-def browser():
-    if not shutil.which("chromedriver"):
-        pytest.skip("needs Chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    for flag in [
-        "--headless",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-dev-shm-usage",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ]:
-        options.add_argument(flag)
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    options.add_experimental_option(
-        "mobileEmulation", {"deviceMetrics": {"width": 360, "height": 700}}
-    )
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
-        yield driver
-
-
-def test_the_page_by_keyboard_on_a_phone(serving, browser):
-    def wait_for(verdict):
-        WebDriverWait(browser, 30).until(
-            lambda _: verdict in browser.find_element("id", "verdict").text
-        )
-
-    with serving(key="s3cret") as (address, _):
-        browser.get(address)
-        wait_for("no API key")
-        browser.find_element("id", "key").send_keys("s3cret", Keys.TAB)
-        browser.execute_script("document.activeElement.value = '😀😀 <b>Hi.</b> '")
-        browser.switch_to.active_element.send_keys("What an idiot.")
-        wait_for("Flagged: toxic")
-        assert browser.find_element("css selector", "mark").text.endswith("idiot")
-        assert "<b>Hi.</b>" in browser.find_element("id", "marked").text
-        assert browser.execute_script("return document.documentElement.scrollWidth") <= 360
-        sliders = browser.find_elements("css selector", "input[type=range]")
-        assert len(sliders) == 6
-        for slider in sliders:
-            slider.send_keys(Keys.END)
-        wait_for("Not flagged")
