@@ -5,13 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from string import ascii_lowercase
 
+from comity.scoring.text.costs import SpellingCosts
+
 Guess = tuple[float, str]
 """The log-probability of meaning some words and writing them so, and those words."""
-
-# What each way of writing a word costs, in nats.
-_SHAPE, _STARS, _SOME_STARS, _REPEAT, _PUNCTUATED = 4.0, 3.5, 5.0, 5.0, 8.0
-_BY_EAR, _NO_VOWELS, _SWAPPED, _ALIKE, _LOST = 8.5, 8.5, 8.5, 9.0, 9.5
-_WRONG_VOWEL, _ADDED, _WRONG = 10.0, 11.0, 13.0
 
 _LETTER_FOR = str.maketrans("0123456789@$!|+(", "oizeasgtbgasiltc")
 _SOUND_FOR = str.maketrans("cqzyv", "kksiu")
@@ -49,7 +46,10 @@ class Guesser:
     it is the one that a writer hides. A slip of the finger is rated between the two.
     """
 
-    def __init__(self, used: Mapping[str, float], disguised: Mapping[str, float]) -> None:
+    def __init__(
+        self, used: Mapping[str, float], disguised: Mapping[str, float], costs: SpellingCosts
+    ) -> None:
+        self._costs = costs
         self._disguised = disguised
         self.slipped = {word: (used[word] + chance) / 2 for word, chance in disguised.items()}
         # Nobody stars out a harmless word, so there the leaning to abuse counts twice.
@@ -72,11 +72,15 @@ class Guesser:
         if not letters or sum(map(str.isdigit, written)) > 2 * letters:
             return
         inner = letters > 2 and written[0].isalpha() and written[-1].isalpha()
-        readings = {_MARKS.sub("", written): _PUNCTUATED} if inner else {}
+        readings = {_MARKS.sub("", written): self._costs.inner_punctuation} if inner else {}
         for shaped in (written, written.replace("1", "l")):
             shaped = shaped.translate(_LETTER_FOR)
             if shaped.isalpha() or letters > 2:
-                readings[_MARKS.sub("", shaped)] = _SHAPE if shaped.isalpha() else _PUNCTUATED
+                readings[_MARKS.sub("", shaped)] = (
+                    self._costs.symbols_for_letters
+                    if shaped.isalpha()
+                    else self._costs.inner_punctuation
+                )
         for reading, cost in readings.items():
             if reading in self._disguised:
                 yield self._disguised[reading] - cost, reading
@@ -89,10 +93,14 @@ class Guesser:
         starred = _STARRED.search(written)
         patterns = {}
         if (starred and len(written) > 2) or letters > 2 or "--" in written or "__" in written:
-            cost = _STARS if starred else _PUNCTUATED + 2 * sum(map(str.isdigit, written))
+            cost = (
+                self._costs.star_for_letter
+                if starred
+                else self._costs.inner_punctuation + 2 * sum(map(str.isdigit, written))
+            )
             patterns[re.sub(r"[^a-z]", ".", written)] = cost
         if starred and len(written) > 2 and _STARRED.sub("", written).isalpha():
-            patterns[_STARRED.sub(".{1,3}", written)] = _SOME_STARS
+            patterns[_STARRED.sub(".{1,3}", written)] = self._costs.stars_for_letters
         for pattern, cost in patterns.items():
             if found := re.search(f"\n({pattern})\n", self._maskable):
                 yield self._disguised[found[1]] - cost, found[1]
@@ -101,21 +109,24 @@ class Guesser:
         """Undo repeats, spelling by ear, lost letters and swapped ones."""
         known, single = self._disguised, _DOUBLE.sub("", written)
         for word in self._by_sound.get(_sounds(written + "\n")[0], ()):
-            cost = _REPEAT + 1.5 * (not _within(word, written))
-            cost = cost if _DOUBLE.sub("", word) == single else _BY_EAR
+            cost = self._costs.repeated_letter + 1.5 * (not _within(word, written))
+            cost = cost if _DOUBLE.sub("", word) == single else self._costs.phonetic
             yield known[word] - cost - abs(len(word) - len(written)) / 2, word
         if len(written) < 3:
             return
         for word in self._by_consonants.get(_consonants(written), ()):
             if 0 < len(word) - len(written) < 4 and _within(written, word):
-                yield known[word] - _NO_VOWELS - (len(word) - len(written) - 1), word
-        for form, cost in {single: _REPEAT / 2, written: 0}.items():
+                yield (
+                    known[word] - self._costs.missing_vowels - (len(word) - len(written) - 1),
+                    word,
+                )
+        for form, cost in {single: self._costs.repeated_letter / 2, written: 0}.items():
             for at in range(1, len(form) + 1):
                 head, tail = form[:at], form[at:]
                 for word in known.keys() & [head + letter + tail for letter in ascii_lowercase]:
-                    yield known[word] - cost - _LOST, word
+                    yield known[word] - cost - self._costs.missing_letter, word
                 if (word := head + tail[1:2] + tail[:1] + tail[2:]) in known:
-                    yield known[word] - cost - _SWAPPED, word
+                    yield known[word] - cost - self._costs.swapped_letters, word
 
     def _slips(self, written: str) -> Iterator[Guess]:
         """Undo one letter too many, or one wrong."""
@@ -123,10 +134,14 @@ class Guesser:
         for at, typed in enumerate(written):
             head, tail = written[:at], written[at + 1 :]
             if (word := head + tail) in known:
-                yield known[word] - _ADDED - 2 * (at == 0), word
+                yield known[word] - self._costs.extra_letter - 2 * (at == 0), word
             for word in known.keys() & [head + letter + tail for letter in ascii_lowercase]:
                 if typed + word[at] in _LOOK_ALIKE:
-                    yield self._disguised[word] - _ALIKE, word
+                    yield self._disguised[word] - self._costs.similar_letter, word
                 else:
                     vowels = at > 0 and {typed, word[at]} <= _VOWELS
-                    yield known[word] - (_WRONG_VOWEL if vowels else _WRONG), word
+                    yield (
+                        known[word]
+                        - (self._costs.wrong_vowel if vowels else self._costs.wrong_letter),
+                        word,
+                    )

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from comity.scoring.text.costs import SpellingCosts
 from comity.scoring.text.spelling import Speller
 
 UNKNOWN = 1
@@ -17,7 +18,7 @@ UNIT = -0.125
 _NEW_WORD = -9.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lexicon:
     """Words, and arrays with a value for each."""
 
@@ -55,14 +56,19 @@ class Lexicon:
         owners[self.rows[places]] = places
         return owners
 
-    def speller(self) -> Speller:
+    def speller(self, costs: SpellingCosts | None = None) -> Speller:
         words = np.array(self.words, object)
         usual = np.where(self.rows < 0, words[self.owners()[abs(self.rows)]], words)
         used, disguised = (
             dict(zip(words[units > 0], (units[units > 0] * UNIT).tolist(), strict=True))
             for units in (self.used, self.disguised)
         )
-        return Speller(dict(zip(self.words, usual.tolist(), strict=True)), used, disguised)
+        return Speller(
+            dict(zip(self.words, usual.tolist(), strict=True)),
+            used,
+            disguised,
+            costs or SpellingCosts(),
+        )
 
     def without_own_row(self, wanted: Iterable[str]) -> list[str]:
         """Return the wanted words that are unknown, or share another word's row."""

@@ -23,23 +23,23 @@ _STOP_WORDS = frozenset(
 )
 
 
-def _raw(text: str) -> str:
+def raw(text: str) -> str:
     # Links go in every arm: the Jigsaw copy has them in its toxic rows far more than its clean.
     return " ".join(_LINK.sub(" ", text.encode(errors="ignore").decode()).split())
 
 
-def _no_pp(text: str) -> str:
-    return " ".join(_raw(text).lower().translate(_PUNCTUATION_TO_SPACE).split())
+def no_pp(text: str) -> str:
+    return " ".join(raw(text).lower().translate(_PUNCTUATION_TO_SPACE).split())
 
 
-def _pp(text: str) -> str:
-    words = _CLITIC.sub(r" \g<0> ", _raw(text).lower()).translate(_NO_PUNCTUATION).split()
+def pp(text: str) -> str:
+    words = _CLITIC.sub(r" \g<0> ", raw(text).lower()).translate(_NO_PUNCTUATION).split()
     return " ".join(word for word in words if word.isalpha() and word not in _STOP_WORDS)
 
 
 PREPARATIONS: dict[str, Callable[[Sequence[str]], list[str]]] = {
     "robust": normalise,
-    "raw": lambda texts: list(map(_raw, texts)),
-    "no-pp": lambda texts: list(map(_no_pp, texts)),
-    "pp": lambda texts: list(map(_pp, texts)),
+    "raw": lambda texts: list(map(raw, texts)),
+    "no-pp": lambda texts: list(map(no_pp, texts)),
+    "pp": lambda texts: list(map(pp, texts)),
 }

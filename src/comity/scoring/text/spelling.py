@@ -7,6 +7,7 @@ from functools import cache, lru_cache, partial
 import numpy as np
 
 from comity.scoring.arrays import Indices
+from comity.scoring.text.costs import SpellingCosts
 from comity.scoring.text.guesses import Guess, Guesser
 
 # A word, with any marks that may be part of a disguise. A longer run is taken in stretches.
@@ -17,10 +18,6 @@ _PRONOUNCEABLE = re.compile(r"[a-z]+[aeiouy][a-z]*")
 _TELLING = re.compile(r"[*#%@$|+^0-9]|[!(]\w")  # Marks that may stand for letters.
 _PUNCTUATION = ".,'!/~-"
 _LONGEST = 16
-_ORDINARY = -12.5  # Between words as likely as this, punctuation is only that.
-# What each reading costs, in nats.
-_NEW_WORD, _NEW_LETTER, _UNPRONOUNCEABLE_LETTER, _UNRATED_WORD = 6.5, 2.4, 3.0, 16.0
-_RUN_TOGETHER, _LOST_SPACE, _MARK, _STARS_AS_MARKS = 5.0, 5.5, 1.5, 6.0
 
 
 class Speller:
@@ -34,9 +31,11 @@ class Speller:
         spellings: Mapping[str, str],
         used: Mapping[str, float],
         disguised: Mapping[str, float],
+        costs: SpellingCosts,
     ) -> None:
+        self._costs = costs
         self._spellings, self._used = spellings, used
-        self._guesser = cache(partial(Guesser, used, disguised))  # Built when first needed.
+        self._guesser = cache(partial(Guesser, used, disguised, costs))  # Built when first needed.
         self._mended = lru_cache(maxsize=50_000)(self._mend_word)
 
     def mend(self, text: str) -> str:
@@ -63,14 +62,16 @@ class Speller:
         parts = [self._read(part) for part in _PART.findall(written)]
         mended = (part for _, part in parts)
         apart = _PART.sub(lambda _: next(mended), written)
-        ordinary = all(chance > _ORDINARY and len(part) > 2 for chance, part in parts)
+        ordinary = all(
+            chance > -self._costs.ordinary_word and len(part) > 2 for chance, part in parts
+        )
         if ordinary and not _TELLING.search(written):
             return apart
         before, core, after = _EDGES.fullmatch(written).groups()  # type: ignore[union-attr]
         # Stars are seldom punctuation, unless they come in a pair or start a line of a list.
         stars = "*" in core or ("*" in after and "*" not in before)
-        chance = sum(chance for chance, _ in parts) - _MARK * (len(parts) - 1)
-        readings = [(chance - _STARS_AS_MARKS * stars, apart)]
+        chance = sum(chance for chance, _ in parts) - self._costs.punctuation * (len(parts) - 1)
+        readings = [(chance - self._costs.stars_as_punctuation * stars, apart)]
         for head in {"", before[-1:].strip(_PUNCTUATION.replace("!", ""))}:
             for tail in {"", after.rstrip(_PUNCTUATION)}:
                 word = head + core + tail
@@ -84,11 +85,15 @@ class Speller:
     def _read(self, part: str) -> Guess:
         word, quote, ending = part.partition("'")
         if word.isdigit() or ending == "t":
-            return -_NEW_WORD - len(word), part
+            return -self._costs.new_word - len(word), part
         if usual := self._spellings.get(word):
-            return self._used.get(word, -_UNRATED_WORD), usual + quote + ending
-        letter = _NEW_LETTER if _PRONOUNCEABLE.fullmatch(word) else _UNPRONOUNCEABLE_LETTER
-        options = [(-_NEW_WORD - letter * len(word), word), self._divided(word)]
+            return self._used.get(word, -self._costs.unrated_word), usual + quote + ending
+        letter = (
+            self._costs.new_letter
+            if _PRONOUNCEABLE.fullmatch(word)
+            else self._costs.unpronounceable_letter
+        )
+        options = [(-self._costs.new_word - letter * len(word), word), self._divided(word)]
         chance, guess = max(
             *options, *(self._guesser().guesses(word) if len(word) <= _LONGEST else ())
         )
@@ -97,10 +102,13 @@ class Speller:
     def _divided(self, written: str) -> Guess:
         """Return the likeliest reading as words run together."""
         known = self._guesser().slipped
-        best: list[Guess] = [(_LOST_SPACE - _RUN_TOGETHER, "")]
+        best: list[Guess] = [(self._costs.missing_space - self._costs.joined_words, "")]
         for end in range(1, len(written) + 1):
             options = [
-                (best[start][0] + known[word] - _LOST_SPACE, f"{best[start][1]} {word}")
+                (
+                    best[start][0] + known[word] - self._costs.missing_space,
+                    f"{best[start][1]} {word}",
+                )
                 for start in range(max(end - 12, 0), end)
                 if (word := written[start:end]) in known
             ]
