@@ -3,7 +3,8 @@
 from comity.errors import ComityError, InputError, InputTypeError, ModelError
 from comity.scoring.classifier import Classifier
 from comity.scoring.inputs import MAX_CHARACTERS
-from comity.scoring.results import Result, Span
+from comity.scoring.policy.rules import Policy
+from comity.scoring.results import Result, Span, Verdicts
 
 __version__ = "0.2.0"
 __all__ = [
@@ -13,6 +14,8 @@ __all__ = [
     "InputError",
     "InputTypeError",
     "ModelError",
+    "Policy",
     "Result",
     "Span",
+    "Verdicts",
 ]

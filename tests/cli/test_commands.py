@@ -14,9 +14,8 @@ def test_check_prints_json(comity, default):
     ):
         first, second = map(json.loads, ran.out.splitlines())
         assert first["scores"] == pytest.approx(default.classify(RUDE).scores, abs=1e-4)
-        assert (
-            list(second) == ["scores", "labels", "flagged", "supported"] and not second["flagged"]
-        )
+        assert " ".join(second) == "scores labels flagged supported language action rule"
+        assert not second["flagged"] and second["action"] == "allow"
 
 
 def test_check_marks_words_and_cannot_steer_the_terminal(comity):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from comity.errors import InputError
 from comity.scoring.classifier import Classifier
+from comity.scoring.policy.presets import PRESETS
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +18,9 @@ def add_model(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="[LABEL=]N",
         help="for every label or for one; may be repeated, or be a file that evaluate saved",
+    )
+    parser.add_argument(
+        "--policy", default="default", help=f"{', '.join(PRESETS)} or a TOML file; sets the action"
     )
     parser.add_argument("--threads", type=int, help="by default, as many as the process may use")
 
@@ -39,5 +43,7 @@ def classifier(options: argparse.Namespace) -> Classifier:
             raise InputError(
                 f"--threshold takes a number, LABEL=NUMBER or a JSON file of them, not {given!r}"
             ) from error
-    model = Classifier(options.model, thresholds=every, threads=options.threads)
+    model = Classifier(
+        options.model, thresholds=every, policy=options.policy, threads=options.threads
+    )
     return model.with_thresholds(own)

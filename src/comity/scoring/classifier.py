@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
-from itertools import compress
-from numbers import Real
+from copy import copy
+from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,12 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from comity.errors import InputError, ModelError
-from comity.scoring.arrays import Floats
+from comity.scoring.arrays import Floats, Mask
 from comity.scoring.cpus import available_cpus
 from comity.scoring.explain import explain
-from comity.scoring.inputs import batches, checked, each_text
+from comity.scoring.inputs import batches, checked, checked_language, each_text
 from comity.scoring.pipeline import Pipeline
-from comity.scoring.results import Result, Span
+from comity.scoring.policy.actions import ActionTable
+from comity.scoring.policy.loading import PolicySource, load_policy
+from comity.scoring.policy.rules import Policy, checked_threshold
+from comity.scoring.results import Result, Span, Verdicts
 from comity.scoring.storage.folder import BUNDLED, fingerprint, load_pipeline, locate
 from comity.scoring.storage.manifest import Manifest
 
@@ -26,6 +29,7 @@ T = TypeVar("T")
 
 _BATCH = 400_000  # Characters that a thread takes at once.
 _LEAST_BATCH = 2_000
+_REBUILT = ("_model", "_actions")  # What a pickle leaves out.
 
 
 class Classifier:
@@ -34,6 +38,7 @@ class Classifier:
     Args:
         model: "default", "fast", or the path of a model folder.
         thresholds: One threshold for all labels, or some labels' own, in place of the model's.
+        policy: What leads to which action: a preset's name, a TOML file, or a dict of its keys.
         threads: How many threads score a batch; by default, as many as the process may use.
     """
 
@@ -42,6 +47,7 @@ class Classifier:
         model: str | os.PathLike[str] = "default",
         *,
         thresholds: float | Mapping[str, float] | None = None,
+        policy: PolicySource = "default",
         threads: int | None = None,
     ) -> None:
         if threads is not None and (not isinstance(threads, int) or threads < 1):
@@ -53,6 +59,7 @@ class Classifier:
         self.labels: tuple[str, ...] = tuple(self.manifest.labels)
         own = dict(zip(self.labels, self.manifest.thresholds, strict=True))
         self._thresholds = _resolved(thresholds, own)
+        self._adopt(load_policy(policy, self.manifest))
         self._threads = threads
         self.threads = threads or available_cpus()
 
@@ -66,31 +73,53 @@ class Classifier:
         """The score from which each label fires."""
         return dict(zip(self.labels, self._thresholds.tolist(), strict=True))
 
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """The languages that the model knows; none if it takes every text as supported."""
+        return self._model.languages
+
+    @property
+    def policy(self) -> Policy:
+        """The rules that choose each text's action."""
+        return self._policy
+
     def with_thresholds(self, thresholds: float | Mapping[str, float]) -> "Classifier":
         """Return a classifier that shares this one's model, with some thresholds changed."""
-        changed = object.__new__(Classifier)
-        vars(changed).update(vars(self), _thresholds=_resolved(thresholds, self.thresholds))
+        changed = copy(self)
+        changed._thresholds = _resolved(thresholds, self.thresholds)
         return changed
 
-    def classify(self, text: str) -> Result:
-        """Score one text."""
-        return next(self._results(*self._assess([checked(text)])))
+    def with_policy(self, policy: PolicySource) -> "Classifier":
+        """Return a classifier that shares this one's model, with another policy."""
+        changed = copy(self)
+        changed._adopt(load_policy(policy, self.manifest))
+        return changed
 
-    def classify_many(self, texts: Iterable[str]) -> Iterator[Result]:
+    def classify(self, text: str, language: str | None = None) -> Result:
+        """Score one text. A `language`, such as "en", is taken in place of the one detected."""
+        return next(iter(self._judge([checked(text)], checked_language(language))))
+
+    def classify_many(self, texts: Iterable[str], language: str | None = None) -> Iterator[Result]:
         """Score any iterable or column of texts lazily, in order."""
         groups = batches(each_text(texts), 4 * _BATCH * self.threads, start=_LEAST_BATCH)
-        return (result for group in groups for result in self._results(*self.assess(group)))
+        judge = partial(self.judge, language=checked_language(language))
+        return chain.from_iterable(map(judge, groups))
+
+    def judge(self, texts: Iterable[str], language: str | None = None) -> Verdicts:
+        """Return all that `classify_many` would, as columns, which is faster."""
+        work = partial(self._judge, language=checked_language(language))
+        return Verdicts.joined(self._in_threads(work, texts))
 
     def predict_proba(self, texts: Iterable[str]) -> Floats:
         """Return probabilities, (len(texts), len(labels))."""
         return np.concatenate(self._in_threads(self._model.probabilities, texts))
 
-    def assess(self, texts: Iterable[str]) -> tuple[Floats, NDArray[np.bool_]]:
+    def assess(self, texts: Iterable[str]) -> tuple[Floats, Mask]:
         """Return `predict_proba(texts)`, and whether each text is supported."""
-        scores, supported = zip(*self._in_threads(self._assess, texts), strict=True)
-        return np.concatenate(scores), np.concatenate(supported)
+        verdicts = self.judge(texts)
+        return verdicts.scores, verdicts.supported
 
-    def fired(self, scores: Floats) -> NDArray[np.bool_]:
+    def fired(self, scores: Floats) -> Mask:
         """Return which of `predict_proba`'s scores are at or over their threshold."""
         return scores >= self._thresholds
 
@@ -101,23 +130,32 @@ class Classifier:
     def __repr__(self) -> str:
         return f"Classifier({self.name!r})"
 
+    def __copy__(self) -> "Classifier":
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_model"}
+        return {name: value for name, value in vars(self).items() if name not in _REBUILT}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._model = _shared(locate(self.name), self.fingerprint)
+        self._adopt(self._policy)
         self.threads = self._threads or available_cpus()
 
-    def _assess(self, texts: list[str]) -> tuple[Floats, NDArray[np.bool_]]:
-        assessment = self._model.assess(texts)
-        return assessment.scores, assessment.supported
+    def _adopt(self, policy: Policy) -> None:
+        self._policy, self._actions = policy, ActionTable(policy, self.labels)
 
-    def _results(self, scores: Floats, supported: NDArray[np.bool_]) -> Iterator[Result]:
-        rows = zip(scores.tolist(), self.fired(scores).tolist(), supported.tolist(), strict=True)
-        for row, fired, english in rows:
-            labels = tuple(compress(self.labels, fired))
-            yield Result(dict(zip(self.labels, row, strict=True)), labels, bool(labels), english)
+    def _judge(self, texts: list[str], language: str | None) -> Verdicts:
+        found = self._model.assess(texts, language)
+        # Only a text in which the model found nothing to read scores exactly 0.
+        scored = np.asarray(found.scores.any(axis=1))
+        actions, rules = self._actions.decide(found.scores, found.supported, scored)
+        fired = self.fired(found.scores)
+        return Verdicts(
+            self.labels, found.scores, fired, found.supported, found.languages, actions, rules
+        )
 
     def _in_threads(self, work: Callable[[list[str]], T], texts: Iterable[str]) -> list[T]:
         every = list(each_text(texts))
@@ -149,7 +187,5 @@ def _resolved(
         for label, value in changes.items():
             if label not in thresholds:
                 raise InputError(f"no label {label!r}; the model has {', '.join(thresholds)}")
-            if not isinstance(value, Real) or not 0 < float(value) <= 1:
-                raise InputError(f"a threshold must be over 0 and at most 1, not {value!r}")
-            thresholds[label] = value
+            thresholds[label] = checked_threshold("a threshold", value)
     return np.array(list(thresholds.values()), np.float64)

@@ -1,5 +1,6 @@
 """Checking the texts that callers pass, and grouping them into batches."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -7,6 +8,7 @@ from comity.errors import InputError, InputTypeError
 
 MAX_CHARACTERS = 2**20
 """The longest text that is scored."""
+_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8}){0,4}")
 
 
 def checked(text: object, position: int | None = None) -> str:
@@ -27,6 +29,18 @@ def checked(text: object, position: int | None = None) -> str:
         advice = "drop missing values or replace them with ''"
     found = "None" if text is None else type(text).__name__
     raise InputTypeError(f"{name} must be a str, not {found}; {advice}")
+
+
+def checked_language(language: object) -> str | None:
+    """Return a caller's language tag as Comity writes it: "EN_us" is "en", "hi-latn" "hi-Latn"."""
+    if language is None:
+        return None
+    if not isinstance(language, str) or not _LANGUAGE_TAG.fullmatch(language):
+        raise InputError(f"language must be a tag such as 'en' or 'pt-BR', not {language!r}")
+    name, *subtags = re.split("[-_]", language.lower())
+    if name == "hi" and "latn" in subtags:
+        return "hi-Latn"
+    return None if name == "und" else name
 
 
 def each_text(texts: Any) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""From scores and terms to an action."""
