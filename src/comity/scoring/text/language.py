@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from comity.scoring.text.normalise import normalise
 from comity.scoring.tokenizers.keys import KeyTable, split_words
 
 TABLE = Path(__file__).parents[1] / "models" / "languages.npz"
@@ -41,3 +42,8 @@ def foreignness(texts: Sequence[str], normalised: Sequence[str]) -> NDArray[np.f
 
 def is_english(texts: Sequence[str], normalised: Sequence[str]) -> NDArray[np.bool_]:
     return foreignness(texts, normalised) < _FOREIGN + UNIT / 2
+
+
+def detect_languages(texts: Sequence[str]) -> list[str]:
+    """Return the language code of each text, given as it was written."""
+    return ["en" if english else "und" for english in is_english(texts, normalise(texts))]
