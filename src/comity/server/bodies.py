@@ -3,25 +3,25 @@
 import asyncio
 import json
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any
 
 import pyjson5
 from starlette.requests import ClientDisconnect, Request
 
-from comity.server.refusal import Refusal, overloaded
+from comity.server.limits import DEFAULT_LIMITS, Limits
+from comity.server.refusal import Refusal, abandoned, overloaded
 
-MAX_BODY = 8 * 2**20
+JSON = "application/json"
 MAX_DEPTH = 16
 MAX_VALUES = 100_000
-_HELD = 48 * 2**20  # Of all large bodies together.
-_SMALL = 2**15
-_SECONDS = 30
-# What JSON5's parser refuses but JavaScript sends: half of an emoji that a length limit cut.
+_ENCODER = json.JSONEncoder(separators=(",", ":"))
 _ESCAPE = re.compile(
-    r"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\u(?:0000)?d[89a-f][0-9a-f]{2})",
-    re.IGNORECASE,
+    r""" \\\\ | \\u(?i:d[89ab][0-9a-f]{2}) \\u(?i:d[c-f][0-9a-f]{2})
+    | (?P<half> \\(?:u|U0000) (?i:d[89a-f][0-9a-f]{2}) )
+    | (?P<past_unicode> \\U(?!000|0010) ) """,
+    re.VERBOSE,
 )
 _STRING_OR_COMMENT = re.compile(
     r""" "(?:[^"\\]++|\\.)*+"? | '(?:[^'\\]++|\\.)*+'?
@@ -33,38 +33,54 @@ _STRING_OR_COMMENT = re.compile(
 class Bodies:
     """Counts the bytes that requests hold, so that many large ones cannot exhaust memory."""
 
-    def __init__(self) -> None:
-        self._held = 0
+    def __init__(self, limits: Limits = DEFAULT_LIMITS) -> None:
+        self._limits, self._held = limits, 0
 
     @asynccontextmanager
-    async def read(self, request: Request) -> AsyncIterator[bytes]:
-        too_large = f"The body is over the limit of {MAX_BODY:,} bytes."
-        if int(request.headers.get("content-length", 0)) > MAX_BODY:
-            raise Refusal(413, too_large)
-        parts, size = [], 0
+    async def read(
+        self, request: Request, admit: Callable[[bytes], None] = lambda start: None
+    ) -> AsyncIterator[bytes]:
+        """Give the body, which takes up room until the block ends.
+
+        `admit` is shown the start of a large body before it takes any room, and may refuse it.
+        """
+        limits, parts, size, held = self._limits, [], 0, 0
+        self._check_size(int(request.headers.get("content-length", 0)))
         try:
             try:
-                async with asyncio.timeout(_SECONDS):
+                async with asyncio.timeout(limits.body_seconds):
                     async for part in request.stream():
                         parts.append(part)
                         size += len(part)
-                        self._held += len(part)
-                        if size > MAX_BODY:
-                            raise Refusal(413, too_large)
-                        if size > _SMALL and self._held > _HELD:
+                        self._check_size(size)
+                        if size <= limits.small_body_bytes:
+                            continue
+                        if not held:
+                            admit(b"".join(parts)[: limits.small_body_bytes])
+                        self._held, held = self._held + size - held, size
+                        if self._held > limits.large_bodies_bytes:
                             raise overloaded()
-            except (TimeoutError, ClientDisconnect) as error:
-                raise Refusal(408, f"The body did not arrive within {_SECONDS} s.") from error
-            parts = [b"".join(parts)]
-            yield parts[0]
+            except TimeoutError as error:
+                message = f"The body did not arrive within {limits.body_seconds:g} s."
+                raise Refusal(408, message) from error
+            except ClientDisconnect as error:
+                raise abandoned() from error
+            body = b"".join(parts)
+            parts.clear()
+            yield body
         finally:
-            self._held -= size
+            parts.clear()  # A refusal's traceback would keep them alive, uncounted.
+            self._held -= held
+
+    def _check_size(self, size: int) -> None:
+        if size > self._limits.body_bytes:
+            raise Refusal(413, f"The body is over the limit of {self._limits.body_bytes:,} bytes.")
 
 
 def parse(body: bytes) -> dict[str, Any]:
     """Return a JSON object. Keys may lack quotes, and a broken character becomes U+FFFD."""
     text = body.decode("utf-8-sig", errors="replace")
-    text = _ESCAPE.sub(lambda found: "\ufffd" if found[1] else found[0], text)
+    text = _ESCAPE.sub(_readable_escape, text)
     _refuse_crowds(text)
     try:
         value = pyjson5.decode(text, maxdepth=MAX_DEPTH)
@@ -79,7 +95,15 @@ def parse(body: bytes) -> dict[str, Any]:
 
 
 def encode(value: object) -> bytes:
-    return json.dumps(value, separators=(",", ":")).encode()
+    return _ENCODER.encode(value).encode()
+
+
+def _readable_escape(found: re.Match[str]) -> str:
+    """Deal with the two escapes that the parser mishandles."""
+    if found["past_unicode"]:  # It would build a string that Python cannot use.
+        raise Refusal(400, "Invalid JSON payload received. An escape names no Unicode character.")
+    # JavaScript sends half of an emoji when a length limit cuts one.
+    return "\ufffd" if found["half"] else found[0]
 
 
 def _refuse_crowds(text: str) -> None:
