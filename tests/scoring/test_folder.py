@@ -23,8 +23,8 @@ def edit(folder, **changes):
     ("harm", "says"),
     [
         (shutil.rmtree, "no model"),
-        (lambda folder: (folder / "stage1.onnx").unlink(), "stage1.onnx is missing"),
-        (lambda folder: (folder / "stage1.onnx").write_bytes(b"x"), "checksum"),
+        (lambda folder: next(folder.glob("*.onnx")).unlink(), "onnx is missing"),
+        (lambda folder: next(folder.glob("*.onnx")).write_bytes(b"x"), "checksum"),
         (lambda folder: (folder / "manifest.json").write_text("{"), "not valid"),
         (lambda folder: edit(folder, thresholds=[0.5]), "thresholds"),
         (lambda folder: edit(folder, format=99), "upgrade"),
@@ -37,12 +37,12 @@ def test_a_bad_folder_is_refused_with_its_cause(folder, harm, says):
 
 
 def test_a_model_replaces_a_model_but_nothing_else(folder, fast):
-    manifest, parts = read_folder(folder)
-    write_folder(folder, manifest, parts, "card")
+    manifest = read_folder(folder)
+    write_folder(folder, manifest, "card")
     assert Classifier(folder).classify(RUDE) == fast.classify(RUDE)
     (folder / "notes.txt").write_text("mine")
     with pytest.raises(InputError, match=r"notes\.txt"):
-        write_folder(folder, manifest, parts, "card")
+        write_folder(folder, manifest, "card")
 
 
 def test_the_bundled_weights_fit_their_budget():
@@ -56,10 +56,3 @@ def test_stored_folders_score_as_they_did(kind):
     expected = json.loads((stored / "scores.json").read_text())[kind]
     scores = Classifier(stored / kind).predict_proba(list(expected))
     assert scores.ravel() == pytest.approx(sum(expected.values(), []), abs=1e-4)  # noqa: RUF017
-
-
-def test_skipping_the_letters_of_known_words_changes_no_score():
-    model, texts = Classifier("fast"), ["you are an idiot", "an idiiotick zorblat, you are"]
-    skipping = model.predict_proba(texts)
-    model._model.stages[0].reader.whole_words = False
-    assert (model.predict_proba(texts) == skipping).all()

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from comity.scoring.text.lexicon import UNIT, UNKNOWN, Lexicon
 from comity.scoring.text.normalise import normalise
-from comity.scoring.tokenizers.lexicon import LexiconReader
+from comity.scoring.text.steps import CorrectSpelling
+from comity.scoring.tokenizers.lexicon import LexiconTokenizer
 
 # Each word's log-probability of being used, and of being disguised.
 RATED = {
@@ -22,8 +23,9 @@ def lexicon():
     return Lexicon([*RATED, "shop", "eejit", "loesr"], np.array(rows, np.int32), *units.T)
 
 
-READER = LexiconReader(lexicon(), limit=50)
-mend = READER.speller.mend
+READER = LexiconTokenizer(lexicon(), limit=50)
+SPELLER = CorrectSpelling(READER.lexicon)._speller
+mend = SPELLER.mend
 texts = st.lists(
     st.sampled_from([*RATED, "stpid", "eejit"]) | st.text("aestuplid015*#@!(-_.,'\" ", max_size=90)
 ).map(lambda parts: normalise([" ".join(parts)])[0])
@@ -60,13 +62,13 @@ def test_punctuation_numbers_known_words_and_names_stay(text):
 
 @given(texts)
 def test_each_mended_character_points_into_the_text_in_order(text):
-    mended, origin = READER.speller.mend_with_origin(text, np.arange(len(text)))
+    mended, origin = SPELLER.mend_with_origin(text, np.arange(len(text)))
     assert mended == mend(text) and len(origin) == len(mended)
     assert (np.diff(origin) >= 0).all() and origin.max(initial=-1) < len(text)
 
 
 def test_a_mended_word_points_at_all_that_was_written():
-    mended, origin = READER.speller.mend_with_origin("a stpd loser", np.arange(12))
+    mended, origin = SPELLER.mend_with_origin("a stpd loser", np.arange(12))
     assert mended == "a stupid loser" and origin[[2, 7, 9]].tolist() == [2, 5, 7]
 
 
@@ -74,7 +76,8 @@ def test_rare_words_share_a_row_until_given_their_own(tmp_path):
     assert READER.ids("shop zorblat") == [*READER.ids("store"), UNKNOWN]
     new = READER.lexicon.without_own_row(["you", "shop", "eejit", "zorblat", "loesr"])
     assert new == ["shop", "zorblat", "loesr"]
-    path, options = LexiconReader(READER.lexicon.extended(new), limit=50).save(tmp_path / "stage")
-    wider, size = LexiconReader(path, **options), READER.lexicon.size
+    READER.lexicon.extended(new).save(tmp_path / "lexicon.npz")
+    wider = LexiconTokenizer(Lexicon.load(tmp_path / "lexicon.npz"), limit=50)
+    size = READER.lexicon.size
     assert wider.ids("shop zorblat store") == [size, size + 1, *READER.ids("store")]
-    assert wider.speller.mend("z*rblat eejit") == "zorblat idiot"
+    assert CorrectSpelling(wider.lexicon).apply(["z*rblat eejit"]) == ["zorblat idiot"]

@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from comity.scoring.text.normalise import normalise, normalise_with_origin
 from comity.scoring.text.preparation import PREPARATIONS
-from comity.scoring.text.windows import sentences, window_bounds
 from samples import KIND, RUDE
 
 tricky = st.text(
@@ -40,13 +39,6 @@ def test_origins_rise_and_lie_in_the_text(text):
     clean, origin = normalise_with_origin(text)
     assert clean == normalise([text])[0] and len(origin) == len(clean)
     assert list(origin) == sorted(origin) and all(0 <= place < len(text) for place in origin)
-
-
-@given(st.text("ab  ", max_size=300), st.integers(12, 60))
-def test_windows_cover_the_text(text, size):
-    bounds = window_bounds(text, size)
-    assert all(end - start <= size for start, end in bounds)
-    assert {place for start, end in bounds for place in range(start, end)} == {*range(len(text))}
 
 
 @pytest.mark.parametrize(
@@ -99,11 +91,3 @@ def test_other_languages_are_unsupported(fast, text):
 )
 def test_odd_english_is_supported(fast, text):
     assert fast.classify(text).supported
-
-
-def test_a_window_splits_into_its_different_sentences():
-    assert sentences("one thing. is it so? yes! one thing.") == ["one thing.", "is it so?", "yes!"]
-    assert sentences("only v1.2 here.") == []
-    run_on = " ".join(map(str, range(100)))
-    parts = sentences(run_on)
-    assert max(map(len, parts)) <= 160 and {*" ".join(parts).split()} == {*run_on.split()}

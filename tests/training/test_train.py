@@ -12,7 +12,6 @@ from gensim.models.fasttext import save_facebook_model
 from comity import Classifier, InputError
 from comity.examples import Examples
 from comity.metrics.curves import mean_auc
-from comity.scoring.stage import Stage
 from comity.training import loop, vectors
 from comity.training.builders import build
 from comity.training.export import export
@@ -51,10 +50,10 @@ def test_the_export_scores_as_the_padded_network_does(monkeypatch, architecture,
     monkeypatch.setattr(loop, "_has_bf16", lambda: False)
     rows = examples(40)
     settings = settings_from({"architecture": architecture, "representation": representation})
-    network, reader = build(settings, rows)
+    network, tokenizer = build(settings, rows)
     texts = [*rows.texts, "idiot", "unseen", "the page " * 90]
-    exported = Stage(reader, export(network, reader)).logits(texts)
-    np.testing.assert_allclose(exported, loop.predict(network, reader, texts), atol=1e-4)
+    exported = export(network, tokenizer).logits(texts)
+    np.testing.assert_allclose(exported, loop.predict(network, tokenizer, texts), atol=1e-4)
 
 
 @pytest.mark.parametrize("architecture", ["linear", "cnn"])
@@ -122,11 +121,6 @@ def test_adapting_learns_a_new_label_and_keeps_what_it_knew(comity, labelled, st
     model = assert_learned("model")
     unseen, kind = model.predict_proba(["shut up, you stupid asshole", KIND])[:, 0]
     assert unseen > 0.5 > kind and model.explain("you idiot")
-
-
-def test_a_model_adapted_in_format_1_can_be_adapted_again(comity, labelled):
-    comity("train", labelled, "-o", "model", "--model", Path(__file__).parents[1] / "stored/grams")
-    assert_learned("model")
 
 
 def test_adapting_learns_words_that_the_lexicon_lacks(comity):

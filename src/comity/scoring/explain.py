@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from operator import attrgetter
 
 import numpy as np
 
-from comity.scoring.arrays import Floats, Indices
-from comity.scoring.pipeline import Pipeline, sigmoid
+from comity.scoring.arrays import Floats, Indices, sigmoid
+from comity.scoring.pipeline import Pipeline
 from comity.scoring.results import Span
-from comity.scoring.text.normalise import normalise_with_origin
-from comity.scoring.text.windows import window_bounds
+from comity.scoring.text.language import detect_languages
+from comity.scoring.text.steps import apply_steps_with_origin
+from comity.scoring.tokenizers.pieces import WORD_OR_MARK
 
 SUSPECT = 0.1
 """A window is explained from this probability, or from the threshold if that is lower."""
@@ -19,37 +19,35 @@ _SHARE_OF_WORST = 0.5
 
 
 def explain(model: Pipeline, thresholds: Floats, text: str) -> list[Span]:
-    """Return the spans that the network blames or, failing that, those that the score rests on."""
-    blames = model.stages[-1].blames and model.manifest.preparation == "robust"
-    found = _blamed(model, np.minimum(thresholds, SUSPECT), text) if blames else []
+    """Return the spans that the networks blame or, failing that, those that the score rests on."""
+    if model.manifest.language_scorers:
+        model = model.for_language(detect_languages([text])[0])
+    found = []
+    traceable = all(step.keeps_origin for step in model.manifest.text_steps)
+    if traceable and any(network.has_blame for network in model.networks):
+        found = _blamed(model, np.minimum(thresholds, SUSPECT), text)
     if not found and (model.probabilities([text]) >= thresholds).any():
         found = _by_removal(model, thresholds, text)
-    return _joined(text, found)
+    return merge_spans(text, found)
 
 
 def blame(model: Pipeline, window: str) -> tuple[Indices, Floats]:
-    """Return the (start, end) of a window's words, and the stages' mean chance of blame."""
-    opinions = []
-    for stage in filter(attrgetter("blames"), model.stages):
-        places, logits = stage.blame(window)
-        by_character = np.zeros(len(window), np.float32)
-        for (start, end), chance in zip(places.tolist(), sigmoid(logits), strict=True):
-            by_character[start:end] = np.maximum(by_character[start:end], chance)
-        opinions.append(by_character)
-    return places, np.mean(opinions, axis=0)[places[:, 0]]
+    """Return the (start, end) of a window's words, and the networks' mean chance of blame."""
+    spans = np.array([word.span() for word in WORD_OR_MARK.finditer(window)], np.intp)
+    spans = spans.reshape(-1, 2)
+    logits = [network.blame_logits(window) for network in model.networks if network.has_blame]
+    return spans, sigmoid(np.array(logits)[:, spans[:, 0]]).mean(axis=0)
 
 
 def _blamed(model: Pipeline, floors: Floats, text: str) -> list[tuple[int, int]]:
-    clean, origin = normalise_with_origin(text)
-    if model.speller:
-        clean, origin = model.speller.mend_with_origin(clean, origin)
-    bounds = window_bounds(clean, model.manifest.window)
+    clean, origin = apply_steps_with_origin(model.manifest.text_steps, text)
+    bounds = model.manifest.windows.bounds(clean)
     parts = [clean[start:end] for start, end in bounds]
     suspect = (model.calibrate(model.logits(parts)) >= floors).any(axis=1)
     words = {}
     for part in {parts[row] for row in np.flatnonzero(suspect)}:
-        places, chances = blame(model, part)
-        words[part] = places[chances >= model.manifest.blame_threshold].tolist()
+        spans, chances = blame(model, part)
+        words[part] = spans[chances >= model.manifest.blame_threshold].tolist()
     found = []
     for (offset, _), part in zip(bounds, parts, strict=True):
         for start, end in words.get(part, ()):
@@ -64,7 +62,7 @@ def _blamed(model: Pipeline, floors: Floats, text: str) -> list[tuple[int, int]]
 
 def _by_removal(model: Pipeline, thresholds: Floats, text: str) -> list[tuple[int, int]]:
     """Return the words of the worst window whose removal lowers its score the most."""
-    bounds = window_bounds(text, model.manifest.window)
+    bounds = model.manifest.windows.bounds(text)
     logits = model.logits(model.prepare([text[start:end] for start, end in bounds]))
     row, label = np.unravel_index((model.calibrate(logits) / thresholds).argmax(), logits.shape)
     start, end = bounds[row]
@@ -77,7 +75,7 @@ def _by_removal(model: Pipeline, thresholds: Floats, text: str) -> list[tuple[in
     return [word for word, loss in zip(words, losses, strict=True) if loss >= least]
 
 
-def _joined(text: str, found: Iterable[tuple[int, int]]) -> list[Span]:
+def merge_spans(text: str, found: Iterable[tuple[int, int]]) -> list[Span]:
     """Merge spans that overlap or have only one space between them."""
     merged: list[list[int]] = []
     for start, end in sorted(found):

@@ -13,9 +13,10 @@ from comity.errors import ComityError, UnavailableError
 from comity.examples import Examples
 from comity.metrics.curves import defined_mean, mean_auc
 from comity.scoring.classifier import Classifier
+from comity.scoring.pipeline import Pipeline
 from comity.study.plan import Run
 from comity.study.store import Outcome, RunFolder, digest
-from comity.training.finish import logits_of, running
+from comity.training.calibrate import logits_of
 from comity.training.settings import Settings
 from comity.training.splits import divide, fold_numbers, hold_out, sample
 from comity.training.train import train
@@ -37,7 +38,7 @@ class Runner:
 
     def work(self, run: Run) -> float:
         """Return about how much training the run still needs, in no particular unit."""
-        if self._place(run).read("result"):
+        if self._run_folder(run).read("result"):
             return 0.0
         settings = run.settings
         rows = min(settings.sample or len(self._training), len(self._training))
@@ -46,15 +47,15 @@ class Runner:
 
     def finish(self, run: Run, report: Report) -> Outcome:
         """Return the run's outcome, training it if need be. No fault of the run is raised."""
-        place = self._place(run)
+        folder = self._run_folder(run)
         try:
-            record = place.read("result") if place.model.is_dir() else None
-            record = record or self._train(run, place, report)
-            path = place.scores_path(self._test_digest)
+            record = folder.read("result") if folder.model.is_dir() else None
+            record = record or self._train(run, folder, report)
+            path = folder.scores_path(self._test_digest)
             if not path.exists():
                 with replacing(path) as draft:
-                    np.save(draft, Classifier(place.model).predict_proba(self._test.texts))
-            return Outcome(run, "done", "", record, np.load(path), place.model)
+                    np.save(draft, Classifier(folder.model).predict_proba(self._test.texts))
+            return Outcome(run, "done", "", record, np.load(path), folder.model)
         except UnavailableError as error:
             return Outcome(run, "not run", str(error))
         except Exception as error:
@@ -62,14 +63,14 @@ class Runner:
                 run, "failed", str(error) if isinstance(error, ComityError) else repr(error)
             )
 
-    def _place(self, run: Run) -> RunFolder:
+    def _run_folder(self, run: Run) -> RunFolder:
         return RunFolder(self._folder, run, self._data)
 
-    def _train(self, run: Run, place: RunFolder, report: Report) -> dict[str, Any]:
+    def _train(self, run: Run, folder: RunFolder, report: Report) -> dict[str, Any]:
         count = len(run.trials()) + 1
         trials: list[dict[str, Any]] = []
         for number, changes in enumerate(run.trials()):
-            aucs = list(self._held_out_aucs(run, replace(run.settings, **changes), place, number))
+            aucs = list(self._held_out_aucs(run, replace(run.settings, **changes), folder, number))
             deviation = float(np.nanstd(aucs, ddof=1)) if run.folds else None
             trials.append({"changes": changes, "auc": defined_mean(aucs), "deviation": deviation})
             report((number + 1) / count)
@@ -81,10 +82,10 @@ class Runner:
             replace(run.settings, **best["changes"]),
             self._training,
             self._validation,
-            checkpoint=place.checkpoint,
+            checkpoint=folder.checkpoint,
             report=lambda share: report((count - 1 + share) / count),
         )
-        trained.save(place.model)
+        trained.save(folder.model)
         record = {
             "settings": trained.manifest.record,
             "seconds": time.perf_counter() - start,
@@ -95,18 +96,18 @@ class Runner:
             ),
             "trials": trials,
         }
-        place.write("result", record)
-        place.checkpoint.unlink(missing_ok=True)
+        folder.write("result", record)
+        folder.checkpoint.unlink(missing_ok=True)
         return record
 
     def _held_out_aucs(
-        self, run: Run, settings: Settings, place: RunFolder, trial: int
+        self, run: Run, settings: Settings, folder: RunFolder, trial: int
     ) -> Iterator[float]:
         for fold in range(run.folds or 1):
             name = f"trials/{trial}_{fold}"
-            if (stored := place.read(name)) is None:
+            if (stored := folder.read(name)) is None:
                 stored = {"auc": self._fold_auc(settings, fold, run.folds)}
-                place.write(name, stored)
+                folder.write(name, stored)
             yield stored["auc"]
 
     def _fold_auc(self, settings: Settings, fold: int, folds: int | None) -> float:
@@ -116,5 +117,5 @@ class Runner:
         kept, held = divide(rows, fold_numbers(rows, folds, settings.seed) == fold)
         # The fold judges the model, so it must not also choose the epoch.
         trained = train(settings, *hold_out(kept, 10, settings.seed))
-        logits = logits_of(running(trained.manifest, trained.parts), held.texts)
+        logits = logits_of(Pipeline(trained.manifest), held.texts)
         return mean_auc(held.targets, logits, held.weights)

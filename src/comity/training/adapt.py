@@ -1,7 +1,7 @@
 """Adapting a bundled model, or one adapted from it, to a community's own labelled rows."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,13 +16,14 @@ from comity.metrics.curves import Ranking, mean_auc
 from comity.metrics.summary import Summary, summarise
 from comity.scoring.arrays import Floats
 from comity.scoring.pipeline import Pipeline
+from comity.scoring.scorers import Average, BySentence, Cascade, Network, Scorer
 from comity.scoring.storage.folder import read_folder
-from comity.scoring.storage.manifest import Manifest
-from comity.scoring.text.windows import windows
+from comity.scoring.text.steps import CorrectSpelling
+from comity.scoring.tokenizers.lexicon import LexiconTokenizer
 from comity.training.builders import output_layer
+from comity.training.calibrate import calibrated, logits_of, uncalibrated_manifest
 from comity.training.disguise import disguise
 from comity.training.export import export
-from comity.training.finish import logits_of, plain_manifest, running, tuned
 from comity.training.loop import Schedule, fit
 from comity.training.reopen import reopened, with_own_words
 from comity.training.splits import hold_out, training_and_validation
@@ -55,19 +56,27 @@ def adapt(
     report: Callable[[float], None] = lambda share: None,
 ) -> Adapted:
     """Tune every stage of a model. The result has the rows' labels, whatever the model had."""
-    manifest, parts = read_folder(start)
+    manifest = read_folder(start)
     if "shapes" not in manifest.record:
         raise InputError(f"{start} is not a bundled model or adapted from one; pass --architecture")
     if len(rows) < _LEAST_ROWS:
         raise InputError(f"adapting needs at least {_LEAST_ROWS} labelled rows, not {len(rows)}")
     rest, held = hold_out(rows, 5, seed)
     training, validation = training_and_validation(rest, seed)
-    original = running(manifest, parts)
+    original = Pipeline(manifest)
+    parts = original.networks
     shapes, count = manifest.record["shapes"], len(manifest.labels)
     parts = [
         with_own_words(*each, count, training.texts) for each in zip(parts, shapes, strict=True)
     ]
-    opened = running(manifest, parts)
+    steps = list(manifest.text_steps)
+    if isinstance(first := parts[0].tokenizer, LexiconTokenizer):
+        steps = [
+            replace(s, lexicon=first.lexicon) if isinstance(s, CorrectSpelling) else s
+            for s in steps
+        ]
+    scorer = _with_networks(manifest.scorer, iter(parts), list(range(count)))
+    opened = Pipeline(replace(manifest, text_steps=steps, scorer=scorer))
     fitting, judging = (_worst_windows(opened, part) for part in (training, validation))
     logits = opened.logits(fitting.texts)
     sources = _nearest_labels(manifest.labels, logits, training)
@@ -76,26 +85,25 @@ def adapt(
     for number, (part, shape) in enumerate(zip(parts, shapes, strict=True)):
         network = reopened(part, shape, count)
         _start_labels(output_layer(network), sources, logits, training)
-        rate, boosts = _RATES[part[0].kind]
+        rate, boosts = _RATES[part.tokenizer.type]
         schedule = Schedule(epochs, rate, batch_size=16, seed=seed, boosts=boosts)
         fit(
             network,
-            part[0],
+            part.tokenizer,
             lambda epoch: _disguised(opened, fitting, seed + epoch),
             schedule,
             validation=judging,
             judge=lambda logits: mean_auc(judging.targets, logits, judging.weights),
             report=lambda share, done=number: report((done + share) / len(parts)),  # type: ignore[misc]
         )
-        tuned_parts.append((part[0], export(network, part[0])))
-    relabelled = _relabelled(manifest, rows, sources)
-    final, _ = tuned(running(relabelled, tuned_parts), validation)
+        tuned_parts.append(export(network, part.tokenizer))
+    scorer = _with_networks(manifest.scorer, iter(tuned_parts), sources)
+    final, _ = calibrated(uncalibrated_manifest(rows, steps, manifest.windows, scorer), validation)
     record = {"adapted_from": start.name, "training_rows": len(training), "seed": seed}
     final = replace(final, record=record | {"shapes": shapes})
-    after = running(final, tuned_parts)
+    after = Pipeline(final)
     return Adapted(
         final,
-        tuned_parts,
         _measured(after, held, list(range(len(sources)))),
         "held-out rows that had no part in training",
         before=_measured(original, held, sources),
@@ -126,8 +134,8 @@ def _worst_windows(model: Pipeline, rows: Examples) -> Examples:
     """Stand for each long text by its most suspect window, as scoring does."""
     texts = model.prepare(rows.texts)
     for row, text in enumerate(texts):
-        if len(parts := windows(text, model.manifest.window)) > 1:
-            texts[row] = parts[model.stages[0].logits(parts).max(axis=1).argmax()]
+        if len(parts := model.manifest.windows.split(text)) > 1:
+            texts[row] = parts[model.networks[0].logits(parts).max(axis=1).argmax()]
     return replace(rows, texts=texts)
 
 
@@ -141,18 +149,17 @@ def _disguised(model: Pipeline, rows: Examples, seed: int) -> Examples:
     return replace(rows, texts=texts)
 
 
-def _relabelled(manifest: Manifest, rows: Examples, sources: list[int]) -> Manifest:
-    """Keep how the model reads text, and drop all that was fitted to its old scores."""
-    return replace(
-        plain_manifest(rows, manifest.preparation, manifest.window),
-        vote=manifest.vote,
-        blend=manifest.blend and [manifest.blend[source] for source in sources],
-        gate=manifest.gate,
-        length_cost=manifest.length_cost,
-        sentence_cost=manifest.sentence_cost,
-        sentences=manifest.sentences,
-        blame_threshold=manifest.blame_threshold,
-    )
+def _with_networks(scorer: Scorer, networks: Iterator[Network], sources: list[int]) -> Scorer:
+    if isinstance(scorer, Average):
+        inner = [_with_networks(each, networks, sources) for each in scorer.scorers]
+        return replace(scorer, scorers=inner)
+    if isinstance(scorer, Cascade):
+        cheap, costly = (_with_networks(each, networks, sources) for each in scorer.children)
+        weights = [scorer.costly_weights[source] for source in sources]
+        return replace(scorer, cheap=cheap, costly=costly, costly_weights=weights)
+    if isinstance(scorer, BySentence):
+        return replace(scorer, scorer=_with_networks(scorer.scorer, networks, sources))
+    return next(networks)
 
 
 def _measured(model: Pipeline, rows: Examples, columns: list[int]) -> Summary:

@@ -1,4 +1,4 @@
-"""Making an untrained network, and its reader, from settings."""
+"""Making an untrained network, and its tokenizer, from settings."""
 
 import math
 from collections import Counter
@@ -11,38 +11,40 @@ from torch import nn
 
 from comity.errors import InputError
 from comity.examples import Examples
-from comity.scoring.tokenizers.reader import Reader
-from comity.scoring.tokenizers.vocabulary import TfidfReader, WordReader, terms, tokens
+from comity.scoring.tokenizers.base import Tokenizer
+from comity.scoring.tokenizers.vocabulary import TfidfTokenizer, WordTokenizer, terms, tokens
 from comity.training.networks.words import TfidfNetwork, WordNetwork
 from comity.training.settings import Settings
 
 WORD_LIMIT, PIECE_LIMIT = 200, 128  # The paper's.
 
 
-def tfidf_reader(texts: Sequence[str], size: int) -> TfidfReader:
+def tfidf_tokenizer(texts: Sequence[str], size: int) -> TfidfTokenizer:
     counts: Counter[str] = Counter()
     for text in texts:
         counts.update(dict.fromkeys(terms(text)).keys())
     least = 2 if len(texts) > 1000 else 1
     kept = _commonest(counts, size, least)
-    return TfidfReader({term: math.log((1 + len(texts)) / (1 + counts[term])) + 1 for term in kept})
+    return TfidfTokenizer(
+        {term: math.log((1 + len(texts)) / (1 + counts[term])) + 1 for term in kept}
+    )
 
 
-def build(settings: Settings, rows: Examples) -> tuple[nn.Module, Reader]:
-    """Return a neural network and its reader, fitted to prepared training rows."""
+def build(settings: Settings, rows: Examples) -> tuple[nn.Module, Tokenizer]:
+    """Return a neural network and its tokenizer, fitted to prepared training rows."""
     torch.manual_seed(settings.seed)
-    network, reader = _network(settings, rows.texts, len(rows.labels))
+    network, tokenizer = _network(settings, rows.texts, len(rows.labels))
     # Starting at each label's share saves the steps that would go to learning it.
     shares = (np.nansum(rows.targets, axis=0) + 1) / ((~np.isnan(rows.targets)).sum(axis=0) + 2)
     output_layer(network).bias.data = torch.tensor(shares, dtype=torch.float32).logit()
-    return network, reader
+    return network, tokenizer
 
 
 def output_layer(network: nn.Module) -> nn.Linear:
     return cast(nn.Linear, cast(nn.Sequential, network.head)[-1])
 
 
-def _network(settings: Settings, texts: Sequence[str], labels: int) -> tuple[nn.Module, Reader]:
+def _network(settings: Settings, texts: Sequence[str], labels: int) -> tuple[nn.Module, Tokenizer]:
     name, dropout, activation = settings.architecture, settings.dropout, settings.activation
     if name == "transformer":
         # These libraries take seconds to load, so each waits until it is needed.
@@ -51,7 +53,7 @@ def _network(settings: Settings, texts: Sequence[str], labels: int) -> tuple[nn.
         encoder, pieces = load_encoder(settings.encoder, PIECE_LIMIT)
         return TransformerNetwork(encoder, labels, head=settings.head, dropout=dropout), pieces
     if settings.representation == "tfidf":
-        tfidf = tfidf_reader(texts, settings.vocabulary)
+        tfidf = tfidf_tokenizer(texts, settings.vocabulary)
         size = len(tfidf.idf)
         return TfidfNetwork(
             name, size, labels=labels, dropout=dropout, activation=activation
@@ -64,7 +66,7 @@ def _network(settings: Settings, texts: Sequence[str], labels: int) -> tuple[nn.
     network = WordNetwork(
         name, vectors, steps=WORD_LIMIT, labels=labels, dropout=dropout, activation=activation
     )
-    return network, WordReader(words, limit=WORD_LIMIT)
+    return network, WordTokenizer(words, limit=WORD_LIMIT)
 
 
 def _commonest(counts: Counter[str], size: int, least: int) -> list[str]:

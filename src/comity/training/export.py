@@ -14,7 +14,8 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import nn
 
 from comity.errors import ModelError
-from comity.scoring.tokenizers.reader import Reader
+from comity.scoring.scorers import Network
+from comity.scoring.tokenizers.base import Tokenizer
 
 _FREE_AXES = {
     "ids": [0, 1],
@@ -27,36 +28,36 @@ _FREE_AXES = {
     "logits": [0],
     "blame": [0],
 }
-_TURNED = ".T"
+_TRANSPOSED = ".T"
 # The operators whose weights take a byte each. An int8 product scales by its whole input, so it
 # suits only a network that reads one text a call.
 _INT8 = {"pieces": ("MatMul", "Gather"), "grams": ("Gather",), "lexicon": ("Gather",)}
 
 
-def export(network: nn.Module, reader: Reader) -> bytes:
-    """Return the network as ONNX."""
+def export(network: nn.Module, tokenizer: Tokenizer) -> Network:
+    """Return a scorer that runs the network as ONNX."""
     network.cpu().eval()
-    arrays = reader.feed(["the quick brown fox jumps over the lazy dog, and you"])
-    feed = {name: torch.from_numpy(array) for name, array in arrays.items()}
-    outputs = ["logits", "blame"][: len(network(**feed))]
+    arrays = tokenizer.encode(["the quick brown fox jumps over the lazy dog, and you"])
+    inputs = {name: torch.from_numpy(array) for name, array in arrays.items()}
+    outputs = ["logits", "blame"][: len(network(**inputs))]
     buffer = io.BytesIO()
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
         torch.onnx.export(
             network,
-            tuple(feed.values()),
+            tuple(inputs.values()),
             buffer,  # type: ignore[arg-type]
-            input_names=list(feed),
+            input_names=list(inputs),
             output_names=outputs,
-            dynamic_axes={name: _FREE_AXES[name] for name in (*feed, *outputs)},
+            dynamic_axes={name: _FREE_AXES[name] for name in (*inputs, *outputs)},
             opset_version=20,
             do_constant_folding=False,  # It would lose the weights' names.
             dynamo=False,
         )
     model = onnx.load_from_string(buffer.getvalue())
     _fold_transposes(model.graph)
-    model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = network(**feed)[0].shape[1]
-    int8 = _INT8.get(reader.kind)
-    return _quantised(model, int8) if int8 else bytes(model.SerializeToString())
+    model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = network(**inputs)[0].shape[1]
+    int8 = _INT8.get(tokenizer.type)
+    return Network(tokenizer, _quantised(model, int8) if int8 else model.SerializeToString())
 
 
 def restore(network: nn.Module, exported: bytes) -> None:
@@ -67,7 +68,9 @@ def restore(network: nn.Module, exported: bytes) -> None:
         steps = stored[f"{name}_quantized"].astype(np.float32) - stored[f"{name}_zero_point"]
         stored[name] = steps * stored[f"{name}_scale"]
     stored |= {
-        name.removesuffix(_TURNED): stored[name].T for name in stored if name.endswith(_TURNED)
+        name.removesuffix(_TRANSPOSED): stored[name].T
+        for name in stored
+        if name.endswith(_TRANSPOSED)
     }
     for node in graph.node:
         if node.op_type == "Identity" and node.input[0] in stored:  # Equal weights are kept once.
@@ -84,22 +87,24 @@ def _fold_transposes(graph: onnx.GraphProto) -> None:
     for node in graph.node:
         flag = next((each for each in node.attribute if each.name == "transB" and each.i), None)
         if flag and (name := node.input[1]) in weights:
-            _turn(weights[name])
-            flag.i, node.input[1] = 0, name + _TURNED
-    readers = [name for node in graph.node for name in node.input]
+            _transpose(weights[name])
+            flag.i, node.input[1] = 0, name + _TRANSPOSED
+    uses = [name for node in graph.node for name in node.input]
     renamed = {}
     for node in list(graph.node):
         name = node.input[0] if node.op_type == "Transpose" else ""
-        if name in weights and len(weights[name].dims) == 2 and readers.count(name) == 1:
-            renamed[node.output[0]] = name + _TURNED
-            _turn(weights[name])
+        if name in weights and len(weights[name].dims) == 2 and uses.count(name) == 1:
+            renamed[node.output[0]] = name + _TRANSPOSED
+            _transpose(weights[name])
             graph.node.remove(node)
     for node in graph.node:
         node.input[:] = [renamed.get(name, name) for name in node.input]
 
 
-def _turn(tensor: onnx.TensorProto) -> None:
-    tensor.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(tensor).T, tensor.name + _TURNED))
+def _transpose(tensor: onnx.TensorProto) -> None:
+    tensor.CopyFrom(
+        numpy_helper.from_array(numpy_helper.to_array(tensor).T, tensor.name + _TRANSPOSED)
+    )
 
 
 def _quantised(model: onnx.ModelProto, operators: tuple[str, ...]) -> bytes:

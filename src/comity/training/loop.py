@@ -14,7 +14,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from comity.atomic import replacing
 from comity.examples import Examples
-from comity.scoring.tokenizers.reader import Reader
+from comity.scoring.tokenizers.base import AlignedTokenizer, Inputs, Tokenizer
 
 _POOL = 64  # Batches sorted together: more pads less, fewer mixes better.
 _BLAME_SHARE = 0.3
@@ -31,12 +31,12 @@ class Schedule:
     optimiser: str = "adam"
     seed: int = 0
     boosts: Mapping[str, float] = field(default_factory=dict)
-    """How much faster some of the network's parts learn, by their names."""
+    """How much faster some of the network's child modules learn, by their names."""
 
 
 def fit(
     network: nn.Module,
-    reader: Reader,
+    tokenizer: Tokenizer,
     examples: Callable[[int], Examples],
     schedule: Schedule,
     *,
@@ -62,7 +62,7 @@ def fit(
         torch.manual_seed(schedule.seed + epoch)
         rows = examples(epoch)
         batches = _batches(
-            reader, rows.texts, schedule, np.random.default_rng(schedule.seed + epoch)
+            tokenizer, rows.texts, schedule, np.random.default_rng(schedule.seed + epoch)
         )
         # One divisor for all batches, so that a row counts the same in a small one and a large one.
         divisor = float(rows.weights.sum()) * len(rows.labels) / len(batches)
@@ -72,13 +72,13 @@ def fit(
             ramp = min(share / 0.05, (1 - share) / 0.95)
             for group in optimiser.param_groups:
                 group["lr"] = schedule.learning_rate * ramp * group["boost"]
-            (_loss(network, reader, rows.take(batch)) / divisor).backward()  # type: ignore[no-untyped-call]
+            (_loss(network, tokenizer, rows.take(batch)) / divisor).backward()  # type: ignore[no-untyped-call]
             nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
             optimiser.step()
             optimiser.zero_grad()
             report(share)
         if validation is not None and judge is not None and schedule.epochs > 1:
-            rating = judge(predict(network, reader, validation.texts))
+            rating = judge(predict(network, tokenizer, validation.texts))
             if not rating < best:  # In a tie, or with nothing to rate, the later epoch stands.
                 best, best_epoch = rating, epoch + 1
                 best_weights = copy.deepcopy(network.state_dict())
@@ -94,15 +94,13 @@ def fit(
 
 
 @torch.no_grad()
-def predict(network: nn.Module, reader: Reader, texts: Sequence[str]) -> NDArray[np.float32]:
-    """Return the logits (texts, labels) of prepared texts, each cut to the reader's limit."""
+def predict(network: nn.Module, tokenizer: Tokenizer, texts: Sequence[str]) -> NDArray[np.float32]:
+    """Return the logits (texts, labels) of prepared texts, each cut to the tokenizer's limit."""
     network.to(_device()).eval()
-    order = np.argsort([reader.length(text) for text in texts], kind="stable")
-    parts = [
-        _forward(network, reader, [texts[row] for row in order[start : start + 64]])[0]
-        for start in range(0, len(order), 64)
-    ]
-    return torch.cat(parts).cpu().numpy()[np.argsort(order)]
+    order = np.argsort([tokenizer.length(text) for text in texts], kind="stable")
+    batches = ([texts[row] for row in order[at : at + 64]] for at in range(0, len(order), 64))
+    logits = [_forward(network, tokenizer.encode(batch))[0] for batch in batches]
+    return torch.cat(logits).cpu().numpy()[np.argsort(order)]
 
 
 def _device() -> torch.device:
@@ -129,10 +127,10 @@ def _optimiser(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
 
 
 def _batches(
-    reader: Reader, texts: Sequence[str], schedule: Schedule, rng: np.random.Generator
+    tokenizer: Tokenizer, texts: Sequence[str], schedule: Schedule, rng: np.random.Generator
 ) -> list[NDArray[np.intp]]:
     """Group rows of like length, in a random order."""
-    lengths = np.array([max(reader.length(text), 1) for text in texts])
+    lengths = np.array([max(tokenizer.length(text), 1) for text in texts])
     sizes = lengths if schedule.batch_tokens else np.ones_like(lengths)
     room = schedule.batch_tokens or schedule.batch_size
     batches = []
@@ -144,29 +142,31 @@ def _batches(
     return [batches[index] for index in rng.permutation(len(batches))]
 
 
-def _forward(network: nn.Module, reader: Reader, texts: Sequence[str]) -> list[Tensor]:
+def _forward(network: nn.Module, inputs: Inputs) -> list[Tensor]:
     device = _device()
-    feed = {name: torch.from_numpy(array).to(device) for name, array in reader.feed(texts).items()}
+    tensors = {name: torch.from_numpy(array).to(device) for name, array in inputs.items()}
     with torch.autocast(device.type, torch.bfloat16, enabled=_has_bf16()):
-        return [output.float() for output in network(**feed)]
+        return [output.float() for output in network(**tensors)]
 
 
-def _loss(network: nn.Module, reader: Reader, batch: Examples) -> Tensor:
+def _loss(network: nn.Module, tokenizer: Tokenizer, batch: Examples) -> Tensor:
     """Return the weighted sum of cross-entropies over the targets that are known."""
-    logits, *blame = _forward(network, reader, batch.texts)
+    inputs = tokenizer.encode(batch.texts)
+    logits, *blame = _forward(network, inputs)
     targets = torch.from_numpy(batch.targets).to(logits.device)
     weights = torch.from_numpy(batch.weights).to(logits.device)[:, None] * ~targets.isnan()
     loss = cross_entropy(logits, targets.nan_to_num(), weights, reduction="sum")
-    if not blame or batch.spans is None or all(spans is None for spans in batch.spans):
+    if not blame or batch.spans is None or not isinstance(tokenizer, AlignedTokenizer):
         return loss
-    for text, spans, start in zip(
-        batch.texts, batch.spans, reader.starts(batch.texts), strict=True
-    ):
-        if spans is not None and len(places := reader.places(text)[: reader.limit]):
-            marked = np.zeros(len(places), np.float32)
-            for begin, end in spans:
-                marked[(places[:, 0] < end) & (places[:, 1] > begin)] = 1
-            guesses = blame[0][start : start + len(places)]
-            truth = torch.from_numpy(marked).to(logits.device)
-            loss = loss + _BLAME_SHARE * cross_entropy(guesses, truth, reduction="sum")
+    rows = zip(batch.texts, batch.spans, tokenizer.token_slices(inputs), strict=True)
+    for text, abusive_spans, own_tokens in rows:
+        if abusive_spans is None:
+            continue
+        guesses = blame[0][own_tokens]
+        token_spans = tokenizer.token_spans(text)[: len(guesses)]
+        marked = np.zeros(len(token_spans), np.float32)
+        for start, end in abusive_spans:
+            marked[(token_spans[:, 0] < end) & (token_spans[:, 1] > start)] = 1
+        truth = torch.from_numpy(marked).to(logits.device)
+        loss = loss + _BLAME_SHARE * cross_entropy(guesses[: len(truth)], truth, reduction="sum")
     return loss

@@ -6,27 +6,29 @@ from typing import Any
 
 from torch import nn
 
-from comity.scoring.storage.folder import Part
+from comity.errors import InputError
+from comity.scoring.scorers import Network
 from comity.scoring.text.normalise import normalise
-from comity.scoring.tokenizers.grams import GramReader
-from comity.scoring.tokenizers.lexicon import LexiconReader, tokens
+from comity.scoring.text.steps import CorrectSpelling
+from comity.scoring.tokenizers.grams import GramTokenizer
+from comity.scoring.tokenizers.lexicon import LexiconTokenizer, tokens
 from comity.training.export import export, restore
-from comity.training.gram_network import GramNetwork
-from comity.training.networks.gru import ScreenNetwork
+from comity.training.networks.gru import GruNetwork
 from comity.training.networks.trigram import TrigramNetwork
 
 _NEW_WORDS = 20_000
 
 
-def reopened(part: Part, shape: dict[str, Any], labels: int) -> nn.Module:
+def reopened(part: Network, shape: dict[str, Any], labels: int) -> nn.Module:
     """Return the network of a stage, given the `shape` that its manifest records."""
-    reader, exported = part
+    tokenizer, exported = part.tokenizer, part.onnx
     network: nn.Module
-    if isinstance(reader, LexiconReader):
-        network = ScreenNetwork(reader.lexicon.size, labels, **shape)
-    elif isinstance(reader, GramReader):
-        kind = TrigramNetwork if "filters" in shape else GramNetwork
-        network = kind(len(reader.table.known), labels, **shape)
+    if isinstance(tokenizer, LexiconTokenizer):
+        network = GruNetwork(tokenizer.lexicon.size, labels, **shape)
+    elif isinstance(tokenizer, GramTokenizer):
+        if "filters" not in shape:
+            raise InputError("this model can no longer be adapted; adapt a bundled one anew")
+        network = TrigramNetwork(len(tokenizer.grams), labels, **shape)
     else:
         from comity.training.networks.transformer import TransformerNetwork, blank_encoder
 
@@ -38,17 +40,19 @@ def reopened(part: Part, shape: dict[str, Any], labels: int) -> nn.Module:
     return network
 
 
-def with_own_words(part: Part, shape: dict[str, Any], labels: int, texts: Sequence[str]) -> Part:
+def with_own_words(
+    part: Network, shape: dict[str, Any], labels: int, texts: Sequence[str]
+) -> Network:
     """Give a lexicon stage a vector for each word that several texts hold, so it can learn it."""
-    reader = part[0]
-    if not isinstance(reader, LexiconReader):
+    tokenizer = part.tokenizer
+    if not isinstance(tokenizer, LexiconTokenizer):
         return part
     counts = Counter(word for text in normalise(texts) for word in dict.fromkeys(tokens(text)))
     recurring = [word for word, count in counts.most_common() if count > 1]
-    new = reader.lexicon.without_own_row(recurring)[:_NEW_WORDS]
+    new = tokenizer.lexicon.without_own_row(recurring)[:_NEW_WORDS]
     network: Any = reopened(part, shape, labels)
-    starts = [reader.ids(reader.speller.mend(word))[0] for word in new]
-    weights = network.table.weight.data[[*range(reader.lexicon.size), *starts]]
+    starts = [tokenizer.ids(word)[0] for word in CorrectSpelling(tokenizer.lexicon).apply(new)]
+    weights = network.table.weight.data[[*range(tokenizer.lexicon.size), *starts]]
     network.table = nn.Embedding.from_pretrained(weights, freeze=False, padding_idx=0)  # type: ignore[no-untyped-call]
-    extended = LexiconReader(reader.lexicon.extended(new), limit=reader.limit)
-    return extended, export(network, extended)
+    extended = LexiconTokenizer(tokenizer.lexicon.extended(new), limit=tokenizer.limit)
+    return export(network, extended)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from comity.errors import InputError
-from comity.scoring.text.preparation import PREPARATIONS
+from comity.scoring.text.steps import PREPARATIONS
 
 WORD_NETWORKS = ("ffnn", "cnn", "gru", "lstm", "bilstm-cnn", "bigru-cnn")
 PRETRAINED = ("glove-cc", "glove-twitter", "fasttext")

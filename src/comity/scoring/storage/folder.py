@@ -3,31 +3,19 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from comity.atomic import replacing
 from comity.errors import InputError, InputTypeError, ModelError
 from comity.scoring.pipeline import Pipeline
-from comity.scoring.stage import Stage
-from comity.scoring.storage.manifest import FORMAT, Manifest
-from comity.scoring.tokenizers.grams import GramReader
-from comity.scoring.tokenizers.lexicon import LexiconReader
-from comity.scoring.tokenizers.pieces import PieceReader
-from comity.scoring.tokenizers.reader import Reader
-from comity.scoring.tokenizers.vocabulary import TfidfReader, WordReader
+from comity.scoring.storage.manifest import Manifest
+from comity.scoring.storage.migration import migrate
+from comity.scoring.storage.parts import from_json, to_json
 
+FORMAT = 3
 BUNDLED = ("default", "fast")
 MANIFEST, CARD = "manifest.json", "README.md"
-_READERS: dict[str, Callable[..., Reader]] = {
-    reader.kind: reader
-    for reader in (GramReader, LexiconReader, PieceReader, TfidfReader, WordReader)
-}
-
-Part = tuple[Reader, bytes]
-"""A reader and its ONNX network."""
 
 
 def locate(model: str | os.PathLike[str]) -> Path:
@@ -39,8 +27,8 @@ def locate(model: str | os.PathLike[str]) -> Path:
     return Path(model).expanduser().absolute()
 
 
-def read_folder(folder: Path) -> tuple[Manifest, list[Part]]:
-    """Return a folder's manifest and parts, having checked every file."""
+def read_folder(folder: Path) -> Manifest:
+    """Return the model in a folder of any format, having checked every file."""
     if not (folder / MANIFEST).is_file():
         cause = f"it has no {MANIFEST}" if folder.is_dir() else "no such folder exists"
         raise ModelError(
@@ -53,24 +41,22 @@ def read_folder(folder: Path) -> tuple[Manifest, list[Part]]:
                 f"the model at {folder} has format version {version}, newer than the {FORMAT} "
                 "that this release reads; upgrade Comity"
             )
-        checksums, stages = stored.pop("checksums"), stored.pop("stages")
-        parts = []
-        for stage in stages:
-            _verified(folder, stage["vocabulary"], checksums)
-            reader = _READERS[stage["reader"]](folder / stage["vocabulary"], **stage["options"])
-            parts.append((reader, _verified(folder, stage["network"], checksums)))
-        return Manifest(**stored), parts
-    except (ValueError, TypeError, KeyError, AttributeError, OSError) as error:
+        checksums = stored.pop("checksums")
+        current = stored if version == FORMAT else migrate(stored)
+        return from_json(current, lambda name: _verified(folder, name, checksums))
+    except (ModelError, MemoryError):
+        raise
+    except Exception as error:  # The errors of the libraries that read the files share no base.
         raise _damaged(folder, f"{MANIFEST} is not valid ({error!r})") from error
 
 
 def load_pipeline(folder: Path) -> Pipeline:
     """Return the model in a folder, ready to score."""
-    manifest, parts = read_folder(folder)
+    manifest = read_folder(folder)
     try:
-        return Pipeline(manifest, [Stage(*part) for part in parts])
-    except Exception as error:  # The runtime's errors have no common base.
-        raise _damaged(folder, f"its networks do not load ({error})") from error
+        return Pipeline(manifest)
+    except ValueError as error:
+        raise _damaged(folder, f"a language's scorer does not fit it ({error})") from error
 
 
 def fingerprint(folder: Path) -> str:
@@ -92,20 +78,14 @@ def check_destination(folder: Path) -> None:
         raise InputError(f"{folder} holds {others[0]}, no part of a model; choose a new folder")
 
 
-def write_folder(folder: Path, manifest: Manifest, parts: Sequence[Part], card: str) -> None:
+def write_folder(folder: Path, manifest: Manifest, card: str) -> None:
     """Write a model folder all-or-nothing, in place of any older model there."""
     check_destination(folder)
     with replacing(folder) as draft:
         draft.mkdir()
-        stages = []
-        for number, (reader, network) in enumerate(parts, 1):
-            vocabulary, options = reader.save(draft / f"stage{number}")
-            name = f"stage{number}.onnx"
-            (draft / name).write_bytes(network)
-            stage = {"reader": reader.kind, "vocabulary": vocabulary.name, "options": options}
-            stages.append(stage | {"network": name})
+        declared = to_json(manifest, draft)
         checksums = {path.name: _checksum(path.read_bytes()) for path in sorted(draft.iterdir())}
-        stored = {"format": FORMAT, **asdict(manifest), "stages": stages, "checksums": checksums}
+        stored = {"format": FORMAT, **declared, "checksums": checksums}
         (draft / MANIFEST).write_text(json.dumps(stored, indent=1) + "\n")
         (draft / CARD).write_text(card, encoding="utf-8")
 
@@ -114,13 +94,12 @@ def _checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _verified(folder: Path, name: str, checksums: dict[str, Any]) -> bytes:
+def _verified(folder: Path, name: str, checksums: dict[str, Any]) -> Path:
     if Path(name).name != name or not (folder / name).is_file():
         raise _damaged(folder, f"{name} is missing")
-    content = (folder / name).read_bytes()
-    if _checksum(content) != checksums[name]:
+    if _checksum((folder / name).read_bytes()) != checksums[name]:
         raise _damaged(folder, f"{name} does not match its checksum")
-    return content
+    return folder / name
 
 
 def _damaged(folder: Path, cause: str) -> ModelError:

@@ -1,42 +1,59 @@
-"""The settings that a model folder keeps in `manifest.json`."""
+"""A model as `manifest.json` declares it: text steps, windows, a tree of scorers, calibration."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
 
 import numpy as np
 
-from comity.scoring.text.preparation import PREPARATIONS
-
-FORMAT = 2
+from comity.scoring.scorers import Scorer
+from comity.scoring.text.steps import TextStep
+from comity.scoring.text.windows import Windows
 
 
 @dataclass(frozen=True)
+class Calibration:
+    """A label's probability is sigmoid(slope * logit + intercept)."""
+
+    type: ClassVar[str] = "sigmoid"
+    slopes: Sequence[float]
+    intercepts: Sequence[float]
+
+    def __post_init__(self) -> None:
+        slopes, intercepts = np.array([self.slopes, self.intercepts], float)
+        if not (np.isfinite([slopes, intercepts]).all() and (slopes > 0).all()):
+            raise ValueError("slopes must be numbers over 0, and intercepts numbers")
+
+
+@dataclass(frozen=True)
+class LanguageScorer:
+    """What takes the place of the manifest's own parts for text in some languages."""
+
+    type: ClassVar[str] = "language-scorer"
+    languages: Sequence[str]
+    text_steps: Sequence[TextStep]
+    windows: Windows
+    scorer: Scorer
+    calibration: Calibration
+
+
+@dataclass(frozen=True, kw_only=True)
 class Manifest:
-    """Everything about a model but its networks. Lists of numbers follow the order of `labels`."""
+    """A whole model. Lists of numbers follow the order of `labels`."""
 
     labels: list[str]
-    preparation: str
-    window: int
-    """The most characters of prepared text that are read at once."""
-    thresholds: list[float]
-    slopes: list[float]
-    intercepts: list[float]
-    """A probability is sigmoid(slope * logit + intercept)."""
-    vote: float = 0.0
-    """The second stage's share of the screen's logits, where two stages screen."""
-    blend: list[float] | None = None
-    """The last stage's share of each logit, where others screen for it."""
-    gate: float = 0.0
-    """The last stage reads a window if the screen's top probability is this much a character."""
+    languages: Sequence[str]
+    """Those that `scorer` knows. With none, every text counts as supported."""
+    text_steps: Sequence[TextStep]
+    windows: Windows
+    scorer: Scorer
+    calibration: Calibration
+    language_scorers: Sequence[LanguageScorer] = ()
     at_most: dict[str, str] = field(default_factory=dict)
     """Labels whose score may not exceed another's."""
-    sentences: bool = False
-    """Whether a text that may be padded is also read a sentence at a time, as in format 1."""
-    sentence_cost: float | None = None
-    """A window's logit is at least that of a plainly abusive sentence in it, less this."""
-    length_cost: float = 0.0
-    """How far a doubtful logit falls each time a text's windows double in number, up to four."""
-    english: bool = True
+    thresholds: list[float]
+    policies: dict[str, dict[str, dict[str, float]]] = field(default_factory=dict)
+    """For a preset, each action's thresholds by label. Any other follows from `thresholds`."""
     blame_threshold: float = 0.5
     perspective: dict[str, dict[str, list[float]]] = field(default_factory=dict)
     """For a label, the points `ours` and `theirs` of a rising map to Perspective's scale."""
@@ -44,21 +61,27 @@ class Manifest:
     """How the model was made; scoring does not read it."""
 
     def __post_init__(self) -> None:
-        if self.preparation not in PREPARATIONS:
-            raise ValueError(f"unknown preparation {self.preparation!r}")
-        if not isinstance(self.window, int) or self.window < 12:
-            raise ValueError(f"window is {self.window!r}, not a whole number from 12")
-        if not self.labels or len({label.strip() for label in self.labels}) != len(self.labels):
+        count = len(self.labels)
+        if not count or len({label.strip() for label in self.labels}) != count:
             raise ValueError("labels must be distinct names")
-        for name in ("thresholds", "slopes", "intercepts", *(["blend"] if self.blend else [])):
-            values = np.array(getattr(self, name), float)
-            if values.shape != (len(self.labels),) or not np.isfinite(values).all():
-                raise ValueError(f"{name} must be {len(self.labels)} numbers, one a label")
-        if not all(0 < threshold <= 1 for threshold in self.thresholds):
-            raise ValueError("thresholds must be over 0 and at most 1")
-        if not (0 <= self.gate <= 1 and 0 <= self.vote <= 1 and 0 < self.blame_threshold < 1):
-            raise ValueError("gate, vote and blame_threshold must be from 0 to 1")
-        if not (0 <= self.length_cost <= 2 and 0 <= (self.sentence_cost or 0) <= 9):
-            raise ValueError("length_cost must be from 0 to 2, and sentence_cost from 0 to 9")
-        if unknown := {*self.at_most, *self.at_most.values(), *self.perspective} - {*self.labels}:
+        if len(self.thresholds) != count or not all(0 < each <= 1 for each in self.thresholds):
+            raise ValueError(f"thresholds must be {count} numbers, over 0 and at most 1")
+        if self.scorer.label_count != count or len(self.calibration.slopes) != count:
+            raise ValueError(f"the scorer and the calibration must each have {count} labels")
+        if not 0 < self.blame_threshold < 1:
+            raise ValueError("blame_threshold must be from 0 to 1")
+        actions = [each for preset in self.policies.values() for each in preset.values()]
+        if not all(0 < threshold <= 1 for each in actions for threshold in each.values()):
+            raise ValueError("a policy's thresholds must be over 0 and at most 1")
+        named = {*self.at_most, *self.at_most.values(), *self.perspective}.union(*actions)
+        if unknown := named - {*self.labels}:
             raise ValueError(f"{sorted(unknown)} are not among the labels")
+
+    @property
+    def english(self) -> bool:
+        return bool(self.languages)
+
+    def for_language(self, language: str) -> "Manifest":
+        """Return the model that the `language_scorers` entry for a language makes."""
+        entry = next(each for each in self.language_scorers if language in each.languages)
+        return replace(self, **vars(entry), language_scorers=())

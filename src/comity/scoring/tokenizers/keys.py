@@ -1,4 +1,14 @@
-"""Normalised words as 64-bit numbers, which arrays can sort and look up far faster than strings."""
+"""Normalised words as 64-bit keys, which arrays can sort and look up far faster than strings.
+
+A key is a word's ASCII bytes read as one little-endian number, so the first letter is the lowest
+byte, and the bytes past the word's end are zero:
+
+    "idiot"  ->  69 64 69 6f 74 00 00 00  ->  0x000000746f696469
+
+A word of more than eight letters gets several keys, for overlapping slices of it:
+
+    "misunderstanding"  ->  "misunder", "derstand", "standing"
+"""
 
 import string
 from collections.abc import Sequence
@@ -10,13 +20,14 @@ from numpy.typing import NDArray
 from comity.scoring.arrays import Indices
 from comity.scoring.text.normalise import membership
 
-Keys = NDArray[np.uint64]
+WordKeys = NDArray[np.uint64]
 
 WIDTH = 8
-"""The bytes in a key. A longer word is read as overlapping stretches of this many."""
-_STRIDE = 5
-_MASKS = np.array([2 ** (8 * length) - 1 for length in range(WIDTH + 1)], np.uint64)
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+"""The bytes in a key."""
+_STRIDE = 5  # How far apart the slices of a long word start.
+_FIRST_BYTES = np.array([2 ** (8 * length) - 1 for length in range(WIDTH + 1)], np.uint64)
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio: Fibonacci hashing.
+_SHARED_SLOT = -1
 _is_word = membership(string.ascii_lowercase + string.digits + "*'@$#%")
 
 
@@ -24,7 +35,7 @@ _is_word = membership(string.ascii_lowercase + string.digits + "*'@$#%")
 class Words:
     """The keys of a batch of texts, in order. Text `n` has `keys[bounds[n]:bounds[n + 1]]`."""
 
-    keys: Keys
+    keys: WordKeys
     bounds: Indices
     spans: Indices
     """(words, 2): where each whole word lies in the texts, joined by spaces."""
@@ -35,41 +46,52 @@ class Words:
 def split_words(texts: Sequence[str]) -> Words:
     """Split normalised texts into words."""
     joined = " ".join(["", *texts, " " * WIDTH]).encode("ascii")
-    word = _is_word(np.frombuffer(joined, np.uint8))
-    spans = np.flatnonzero(word[1:] != word[:-1]).reshape(-1, 2)
+    in_word = _is_word(np.frombuffer(joined, np.uint8))
+    spans = np.flatnonzero(in_word[1:] != in_word[:-1]).reshape(-1, 2)
     lengths = spans[:, 1] - spans[:, 0]
-    spare = np.maximum(lengths - WIDTH, 0)
-    counts = (spare + 2 * _STRIDE - 1) // _STRIDE
-    firsts = np.cumsum(counts) - counts
-    word_of = np.repeat(np.arange(len(spans)), counts)
-    # The last stretch ends with the word, so "hitchcock" never yields a short word of its own.
-    offsets = np.minimum((np.arange(len(word_of)) - firsts[word_of]) * _STRIDE, spare[word_of])
+    excess = np.maximum(lengths - WIDTH, 0)
+    key_counts = (excess + 2 * _STRIDE - 1) // _STRIDE
+    first_keys = np.cumsum(key_counts) - key_counts
+    word_of = np.repeat(np.arange(len(spans)), key_counts)
+    # The last slice ends with the word, so "hitchcock" never yields a short word of its own.
+    offsets = np.minimum((np.arange(len(word_of)) - first_keys[word_of]) * _STRIDE, excess[word_of])
     starts = spans[:, 0][word_of] + offsets
-    at_every_byte: Keys = np.ndarray(len(joined) - WIDTH, "<u8", joined, offset=1, strides=(1,))
-    keys = at_every_byte[starts] & _MASKS[np.minimum(lengths, WIDTH)][word_of]
-    edges = np.cumsum([0, *(len(text) + 1 for text in texts)])
-    return Words(keys, np.searchsorted(starts, edges), spans, word_of)
+    # A view with a stride of one byte: item n is the eight bytes from position n, as a number.
+    at_every_byte: WordKeys = np.ndarray(len(joined) - WIDTH, "<u8", joined, offset=1, strides=(1,))
+    keys = at_every_byte[starts] & _FIRST_BYTES[np.minimum(lengths, WIDTH)][word_of]
+    text_starts = np.zeros(len(texts) + 1, np.intp)
+    np.cumsum(np.fromiter(map(len, texts), np.intp, len(texts)) + 1, out=text_starts[1:])
+    return Words(keys, np.searchsorted(starts, text_starts), spans, word_of)
 
 
 class KeyTable:
-    """Finds a key's place among known keys, from 1; an unknown key gets 0.
+    """A hash table from each known key to its number in `known`, from 1; any other key gets 0.
 
-    There is one probe a key. Where two known keys share a slot the earlier wins, so list the
-    commonest first.
+    Most keys have a slot to themselves. The few that share one are found by binary search or,
+    with `drop_collisions`, only the earliest of them is found.
     """
 
-    def __init__(self, known: Keys) -> None:
-        self.known = known
+    def __init__(self, known: WordKeys, *, drop_collisions: bool = False) -> None:
         self._keys = np.concatenate([np.zeros(1, np.uint64), known])
         bits = (8 * len(known)).bit_length() or 1
         self._shift = np.uint64(64 - bits)
-        self._slots = np.zeros(2**bits, np.int32)
-        self._slots[self._slot(known)[::-1]] = np.arange(len(known), 0, -1)
+        self._numbers = np.zeros(2**bits, np.int32)
+        slots = self._slots(known)
+        self._numbers[slots[::-1]] = np.arange(len(known), 0, -1)
+        if not drop_collisions:
+            self._numbers[slots[self._keys[self._numbers[slots]] != known]] = _SHARED_SLOT
+        sharing = np.flatnonzero(self._numbers[slots] == _SHARED_SLOT)
+        self._sharing_keys, firsts = np.unique(known[sharing], return_index=True)
+        self._sharing_numbers = sharing[firsts] + 1
 
-    def find(self, keys: Keys) -> NDArray[np.int32]:
-        places = self._slots.take(self._slot(keys))
-        places *= self._keys.take(places) == keys
-        return places
+    def find(self, keys: WordKeys) -> NDArray[np.int32]:
+        numbers = self._numbers.take(self._slots(keys))
+        if len(self._sharing_keys):
+            shared = np.flatnonzero(numbers == _SHARED_SLOT)
+            nearest = np.searchsorted(self._sharing_keys, keys.take(shared))
+            numbers.put(shared, self._sharing_numbers.take(nearest, mode="clip"))
+        numbers *= self._keys.take(numbers) == keys
+        return numbers
 
-    def _slot(self, keys: Keys) -> NDArray[np.int64]:
-        return ((keys * _GOLDEN) >> self._shift).view(np.int64)
+    def _slots(self, keys: WordKeys) -> NDArray[np.int64]:
+        return ((keys * _HASH_MULTIPLIER) >> self._shift).view(np.int64)

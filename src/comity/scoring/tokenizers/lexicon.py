@@ -1,40 +1,35 @@
-"""Reading text as the words of a large lexicon, which also mends its spelling."""
+"""Tokenizing text as the words of a large lexicon."""
 
 import re
-from pathlib import Path
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from comity.scoring.arrays import Indices
 from comity.scoring.text.lexicon import UNKNOWN, Lexicon
-from comity.scoring.text.spelling import Speller
-from comity.scoring.tokenizers.sequences import SequenceReader
+from comity.scoring.tokenizers.base import AlignedTokenizer
+from comity.scoring.tokenizers.sequences import SequenceTokenizer
 
 _TOKEN = re.compile(r"[a-z0-9]+(?=n't)|n't|'(?:s|m|d|re|ve|ll)\b|[a-z0-9]+|\S")
 tokens = _TOKEN.findall
 """Split normalised text into words, their endings and marks."""
 
 
-class LexiconReader(SequenceReader):
-    """Gives each token's row."""
+@dataclass(frozen=True, eq=False)
+class LexiconTokenizer(SequenceTokenizer, AlignedTokenizer):
+    """Gives each token's row of the network's embedding table."""
 
-    kind = "lexicon"
-    speller: Speller
+    type = "lexicon"
+    lexicon: Lexicon
 
-    def __init__(self, lexicon: Path | Lexicon, *, limit: int) -> None:
-        super().__init__(limit=limit)
-        self.lexicon = Lexicon.load(lexicon) if isinstance(lexicon, Path) else lexicon
-        self.speller = self.lexicon.speller()
-        self._rows = dict(zip(self.lexicon.words, abs(self.lexicon.rows).tolist(), strict=True))
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return dict(zip(self.lexicon.words, abs(self.lexicon.rows).tolist(), strict=True))
 
     def ids(self, text: str) -> list[int]:
         row = self._rows.get
         return [row(token, UNKNOWN) for token in tokens(text)]
 
-    def places(self, text: str) -> NDArray[np.intp]:
+    def token_spans(self, text: str) -> Indices:
         return np.array([token.span() for token in _TOKEN.finditer(text)], np.intp).reshape(-1, 2)
-
-    def save(self, stem: Path) -> tuple[Path, dict[str, object]]:
-        path = stem.with_suffix(".lexicon.npz")
-        self.lexicon.save(path)
-        return path, {"limit": self.limit}

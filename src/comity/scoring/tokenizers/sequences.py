@@ -1,22 +1,27 @@
-"""Readers that give a sequence of token ids."""
+"""Tokenizers that give a sequence of token ids."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from comity.scoring.arrays import Floats
-from comity.scoring.tokenizers.reader import Feed, Reader
+from comity.scoring.tokenizers.base import Inputs, Tokenizer
 
 
-class SequenceReader(Reader):
-    """Gives `ids` and `mask`, both (texts, tokens), with at most `limit` tokens of a text."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SequenceTokenizer(Tokenizer):
+    """Gives `ids` and `mask`, both (texts, tokens)."""
 
     limit: int
+    """The most tokens of a text in one sequence."""
+    prefix: Sequence[int] = ()
+    suffix: Sequence[int] = ()
+    """The special ids around each sequence, such as BERT's [CLS] and [SEP]."""
 
-    def __init__(self, *, limit: int, prefix: Sequence[int] = (), suffix: Sequence[int] = ()):
-        self.limit, self.prefix, self.suffix = limit, list(prefix), list(suffix)
+    def __post_init__(self) -> None:
+        if not isinstance(self.limit, int) or self.limit < 1:
+            raise ValueError(f"limit is {self.limit!r}, not a whole number from 1")
 
     @abstractmethod
     def ids(self, text: str) -> list[int]:
@@ -25,29 +30,29 @@ class SequenceReader(Reader):
     def length(self, text: str) -> int:
         return min(len(self.ids(text)), self.limit) + len(self.prefix) + len(self.suffix)
 
-    def feed(self, texts: Sequence[str]) -> Feed:
+    def encode(self, texts: Sequence[str]) -> Inputs:
         return self._padded([self.ids(text)[: self.limit] for text in texts])
 
-    def calls(self, texts: Sequence[str]) -> list[tuple[int | slice, Feed]]:
-        # A call a text: int8 networks scale by the whole input, so neighbours would move a score.
+    def scoring_batches(self, texts: Sequence[str]) -> Iterator[tuple[int | slice, Inputs]]:
+        # One sequence a batch: int8 products scale by their whole input, so in a larger batch a
+        # text's neighbours would move its score.
+        for row, ids in enumerate(map(self.ids, texts)):
+            for start in range(0, len(ids) or 1, self.limit):
+                yield row, self._padded([ids[start : start + self.limit]])
+
+    def token_slices(self, inputs: Inputs) -> list[slice]:
+        width = inputs["mask"].shape[1]
         return [
-            (row, self._padded([ids[start : start + self.limit]]))
-            for row, ids in enumerate(map(self.ids, texts))
-            for start in range(0, len(ids) or 1, self.limit)
+            slice(row * width + len(self.prefix), row * width + int(length) - len(self.suffix))
+            for row, length in enumerate(inputs["mask"].sum(axis=1))
         ]
 
-    def starts(self, texts: Sequence[str]) -> NDArray[np.intp]:
-        return np.arange(len(texts)) * max(map(self.length, texts)) + len(self.prefix)
-
-    def blame(self, outputs: list[Floats], count: int) -> Floats:
-        inner = slice(len(self.prefix), -len(self.suffix) or None)
-        return np.concatenate([output[inner] for output in outputs])[:count]
-
-    def _padded(self, sequences: list[list[int]]) -> Feed:
-        framed = [self.prefix + sequence + self.suffix or [0] for sequence in sequences]
-        ids = np.zeros((len(framed), max(map(len, framed))), np.int64)
+    def _padded(self, sequences: list[list[int]]) -> Inputs:
+        # A network needs at least one token, so an empty sequence gets the padding id.
+        complete = [[*self.prefix, *sequence, *self.suffix] or [0] for sequence in sequences]
+        ids = np.zeros((len(complete), max(map(len, complete))), np.int64)
         mask = np.zeros(ids.shape, np.float32)
-        for row, sequence in enumerate(framed):
+        for row, sequence in enumerate(complete):
             ids[row, : len(sequence)] = sequence
             mask[row, : len(sequence)] = 1
         return {"ids": ids, "mask": mask}

@@ -1,10 +1,10 @@
-"""The recurrent network that reads every window for the default model."""
+"""A small recurrent network over the words of a lexicon."""
 
 import torch
 from torch import Tensor, nn
 
 
-class ScreenNetwork(nn.Module):
+class GruNetwork(nn.Module):
     """A two-way GRU over word vectors, pooled by maximum so that polite words cannot dilute."""
 
     def __init__(self, rows: int, labels: int, *, width: int, hidden: int) -> None:

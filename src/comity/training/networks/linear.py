@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from torch import Tensor, nn
 
 from comity.examples import Examples
-from comity.scoring.tokenizers.vocabulary import TfidfReader
+from comity.scoring.tokenizers.vocabulary import TfidfTokenizer
 
 
 class LinearNetwork(nn.Module):
@@ -22,15 +22,15 @@ class LinearNetwork(nn.Module):
         return ((self.weight[ids] * values.unsqueeze(2)).sum(1) + self.bias,)
 
 
-def fit_linear(reader: TfidfReader, rows: Examples, regularisation: float) -> LinearNetwork:
+def fit_linear(tokenizer: TfidfTokenizer, rows: Examples, regularisation: float) -> LinearNetwork:
     parts = []
     for start in range(0, len(rows), 256):
-        feed = reader.feed(rows.texts[start : start + 256])
-        at = np.nonzero(feed["ids"])
-        cells = feed["values"][at], (at[0].astype(np.int32), feed["ids"][at].astype(np.int32))
-        parts.append(sparse.csr_matrix(cells, shape=(len(feed["ids"]), len(reader.idf) + 1)))
+        inputs = tokenizer.encode(rows.texts[start : start + 256])
+        at = np.nonzero(inputs["ids"])
+        cells = inputs["values"][at], (at[0].astype(np.int32), inputs["ids"][at].astype(np.int32))
+        parts.append(sparse.csr_matrix(cells, shape=(len(inputs["ids"]), len(tokenizer.idf) + 1)))
     features = sparse.vstack(parts, format="csr")
-    network = LinearNetwork(len(reader.idf), len(rows.labels))
+    network = LinearNetwork(len(tokenizer.idf), len(rows.labels))
     for column, truth in enumerate(rows.targets.T):
         # A fractional label is a positive row and a negative one that share the weight.
         weights = np.nan_to_num(np.concatenate([1 - truth, truth])) * np.tile(rows.weights, 2)

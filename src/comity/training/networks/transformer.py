@@ -11,7 +11,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging
 
 from comity.errors import UnavailableError
-from comity.scoring.tokenizers.pieces import PieceReader
+from comity.scoring.tokenizers.pieces import Pieces, PieceTokenizer
 
 
 class TransformerNetwork(nn.Module):
@@ -83,8 +83,8 @@ def blank_encoder(config: dict[str, Any]) -> Any:
     return AutoModel.from_config(shape, attn_implementation="eager")  # type: ignore[no-untyped-call]
 
 
-def load_encoder(name: str, limit: int) -> tuple[Any, PieceReader]:
-    """Return a hub model or local folder's encoder, and a reader of at most `limit` tokens."""
+def load_encoder(name: str, limit: int) -> tuple[Any, PieceTokenizer]:
+    """Return a hub model or local folder's encoder, and a tokenizer of at most `limit` tokens."""
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     try:
@@ -104,5 +104,6 @@ def load_encoder(name: str, limit: int) -> tuple[Any, PieceReader]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "tokenizer.json")
         path.write_text(json.dumps(definition | {"truncation": None, "padding": None}))
-        inner_limit = limit - len(prefix) - len(suffix)
-        return encoder, PieceReader(path, limit=inner_limit, prefix=prefix, suffix=suffix)
+        pieces = Pieces(path)
+    inner_limit = limit - len(prefix) - len(suffix)
+    return encoder, PieceTokenizer(pieces, limit=inner_limit, prefix=prefix, suffix=suffix)

@@ -30,7 +30,7 @@ class TrigramNetwork(nn.Module):
     def forward(
         self, grams: Tensor, words: Tensor, blocks: Tensor, sizes: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """Map `GramReader`'s arrays to logits (texts, labels) and blame (all tokens,)."""
+        """Map `GramTokenizer`'s arrays to logits (texts, labels) and blame (all tokens,)."""
         take = nn.functional.embedding
         with torch.autocast(grams.device.type, enabled=False):
             vectors = self.word_vectors(grams)

@@ -1,0 +1,63 @@
+"""Bringing a manifest of folder format 1 or 2 to today's. Nothing else knows of those formats.
+
+They list `stages`, whose roles follow from their order and from which other keys are set. Format 2
+only added keys to format 1. The data files need no change.
+"""
+
+from typing import Any
+
+Json = dict[str, Any]
+
+_UNCHANGED = ("labels", "at_most", "thresholds", "blame_threshold", "perspective", "record")
+
+
+def migrate(old: Json) -> Json:
+    """Return the format 3 manifest that gives the same scores."""
+    text_steps = [{"type": "normalise" if old["preparation"] == "robust" else old["preparation"]}]
+    if old["stages"][0]["reader"] == "lexicon":
+        text_steps.append({"type": "correct-spelling", "lexicon": old["stages"][0]["vocabulary"]})
+    return {
+        "languages": ["en"] if old.get("english", True) else [],
+        "text_steps": text_steps,
+        "windows": {
+            "type": "sliding-and-sentences" if old.get("sentences") else "sliding",
+            "size": old["window"],
+            "length_penalty": old.get("length_cost", 0.0),
+        },
+        "scorer": _scorer(old),
+        "calibration": {
+            "type": "sigmoid",
+            "slopes": old["slopes"],
+            "intercepts": old["intercepts"],
+        },
+        **{key: old[key] for key in _UNCHANGED if key in old},
+    }
+
+
+def _scorer(old: Json) -> Json:
+    networks, vote, blend = list(map(_network, old["stages"])), old.get("vote"), old.get("blend")
+    if len(networks) != 1 + bool(vote) + bool(blend):
+        raise ValueError("a model has one stage, and one more for each of a vote and a blend")
+    scorer = networks[0]
+    if vote:
+        scorer = {"type": "average", "scorers": networks[:2], "weights": [1 - vote, vote]}
+    if blend:
+        scorer = {
+            "type": "cascade",
+            "cheap": scorer,
+            "costly": networks[-1],
+            "costly_weights": blend,
+            "threshold": old.get("gate", 0.0),
+        }
+    if old.get("sentence_cost") is not None:
+        scorer = {"type": "by-sentence", "scorer": scorer, "penalty": old["sentence_cost"]}
+    return scorer
+
+
+def _network(stage: Json) -> Json:
+    kind = stage["reader"]
+    file_field = "idf" if kind == "tfidf" else kind
+    tokenizer = {"type": kind, file_field: stage["vocabulary"], **stage["options"]}
+    if kind == "grams":
+        tokenizer["drop_collisions"] = True
+    return {"type": "network", "tokenizer": tokenizer, "onnx": stage["network"]}
