@@ -1,43 +1,104 @@
-"""What a report shows of one model on labelled rows."""
+"""The report on models and labelled rows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
 from comity.examples import Examples
-from comity.metrics.curves import POSITIVE, Curve
+from comity.metrics.curves import POSITIVE, Curve, curves
+from comity.metrics.summary import summarise
 from comity.reports import plots
-from comity.scoring.arrays import Floats
+from comity.reports.by_threshold import by_threshold
+from comity.reports.excerpts import Quote, quote
+from comity.reports.render import write_report
+from comity.scoring.arrays import Floats, Indices, Mask
+from comity.scoring.classifier import Classifier
+from comity.tables.locations import Location
 
-_EXCERPT = 400
+_MISTAKES = 10  # Of each kind, for each label.
 
 
 @dataclass(frozen=True)
 class Mistakes:
-    """A label's worst mistakes, each as its score and text."""
+    """A label's worst mistakes."""
 
     label: str
-    misses: list[tuple[float, str]]
-    false_alarms: list[tuple[float, str]]
+    misses: list[Quote]
+    false_alarms: list[Quote]
+
+
+def write_evaluation_report(
+    destination: Location,
+    inputs: Sequence[str],
+    rows: Examples,
+    models: Sequence[tuple[Classifier, Floats]],
+    groups: Mapping[str, Indices] | None = None,
+) -> None:
+    """Report on each model, given with its scores for `rows.labels`, and on each group of rows."""
+    write_report(
+        destination,
+        "evaluation.html",
+        inputs=inputs,
+        rows=rows,
+        is_weighted=bool((rows.weights != 1).any()),
+        sections=[_section(rows, model, scores, groups or {}) for model, scores in models],
+    )
+
+
+def _section(
+    rows: Examples, model: Classifier, scores: Floats, groups: Mapping[str, Indices]
+) -> dict[str, Any]:
+    each = dict(zip(rows.labels, curves(rows.targets, scores, rows.weights), strict=True))
+    tables = {"flag": model.thresholds, "review": model.policy.review, "block": model.policy.block}
+
+    def in_use(label: str) -> dict[str, float]:
+        return {use: table[label] for use, table in tables.items() if table and label in table}
+
+    return {
+        "model": model,
+        "summary": summarise(rows, scores, model.thresholds),
+        "groups": {
+            name: summarise(rows.take(part), scores[part], model.thresholds)
+            for name, part in groups.items()
+        },
+        "by_threshold": {
+            label: by_threshold(curve, in_use(label)) if curve.defined else None
+            for label, curve in each.items()
+        },
+        "curves": curve_plots(each),
+        "mistakes": worst_mistakes(rows, scores, model.thresholds, _MISTAKES, model),
+    }
 
 
 def worst_mistakes(
-    rows: Examples, scores: Floats, thresholds: Mapping[str, float], count: int
+    rows: Examples,
+    scores: Floats,
+    thresholds: Mapping[str, float],
+    count: int,
+    model: Classifier | None = None,
 ) -> list[Mistakes]:
-    def quoted(wrong: Floats, score: Floats, sign: int) -> list[tuple[float, str]]:
-        found = np.flatnonzero(wrong)
-        worst = found[np.argsort(sign * score[found], kind="stable")[:count]]
-        return [(float(score[row]), rows.texts[row][:_EXCERPT]) for row in worst]
+    """Return each label's worst mistakes; with a model, the words to blame are marked."""
+    places = getattr(rows, "places", None)
 
+    def quoted(wrong: Mask, score: Floats, sign: int) -> list[Quote]:
+        found = np.flatnonzero(wrong)
+        return [
+            quote(rows.texts[row], float(score[row]), places[row] if places else None, model)
+            for row in found[np.argsort(sign * score[found], kind="stable")[:count]]
+        ]
+
+    fired = scores >= np.array([thresholds[label] for label in rows.labels])
+    columns = zip(rows.labels, rows.targets.T, scores.T, fired.T, strict=True)
     return [
         Mistakes(
             label,
-            quoted((truth >= POSITIVE) & (score < thresholds[label]), score, 1),
-            quoted((truth < POSITIVE) & (score >= thresholds[label]), score, -1),
+            quoted((truth >= POSITIVE) & ~flagged, score, 1),
+            quoted((truth < POSITIVE) & flagged, score, -1),
         )
-        for label, truth, score in zip(rows.labels, rows.targets.T, scores.T, strict=True)
+        for label, truth, score, flagged in columns
     ]
 
 

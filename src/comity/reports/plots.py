@@ -12,9 +12,19 @@ _WIDTH, _HEIGHT, _LEFT, _BOTTOM, _EDGE = 400, 280, 56, 42, 14
 Scale = Callable[[float], float]
 
 
-def lines(title: str, series: Mapping[str, tuple[Any, Any]], x_name: str, y_name: str) -> Markup:
-    """Plot curves that run from 0 to 1 on both axes."""
+def lines(
+    title: str,
+    series: Mapping[str, tuple[Any, Any]],
+    x_name: str,
+    y_name: str,
+    marks: Mapping[str, float] | None = None,
+) -> Markup:
+    """Plot curves that run from 0 to 1 on both axes, with named marks on the horizontal one."""
     x, y, parts = _frame((0, 1), (0, 1), x_name, y_name)
+    for number, (name, value) in enumerate((marks or {}).items()):
+        parts.append(f'<path class="mark" d="M{x(value):.1f} {y(0):.1f}V{y(1):.1f}"/>')
+        anchor, offset = ("end", -4) if value > 0.8 else ("start", 4)
+        parts.append(_text(x(value) + offset, y(0) - 6 - 14 * number, name, anchor))
     for number, (name, (xs, ys)) in enumerate(series.items()):
         pixels = dict.fromkeys(f"{x(a):.0f},{y(b):.0f}" for a, b in zip(xs, ys, strict=True))
         line = f'points="{" ".join(pixels)}" fill="none" stroke="{_colour(number)}"'

@@ -17,6 +17,7 @@ def write_report(destination: Location, template: str, **values: Any) -> None:
         trim_blocks=True,
     )
     environment.filters["figure"] = figure
+    environment.filters["short_name"] = lambda model: Location(model.name).name
     page = environment.get_template(template).render(plots=plots, **values)
     with destination.writing() as path:
         path.write_text(page, encoding="utf-8", errors="replace")
