@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from copy import copy
 from functools import lru_cache, partial
 from itertools import chain
@@ -15,12 +16,13 @@ from numpy.typing import NDArray
 from comity.errors import InputError, ModelError
 from comity.scoring.arrays import Floats, Mask
 from comity.scoring.cpus import available_cpus
-from comity.scoring.explain import explain
-from comity.scoring.inputs import batches, checked, checked_language, each_text
+from comity.scoring.inputs import batches, checked, checked_language, divided, each_text
 from comity.scoring.pipeline import Pipeline
 from comity.scoring.policy.actions import ActionTable
+from comity.scoring.policy.blame import blamed_spans, starred
 from comity.scoring.policy.loading import PolicySource, load_policy
 from comity.scoring.policy.rules import Policy, checked_threshold
+from comity.scoring.policy.screening import Findings, Screen
 from comity.scoring.results import Result, Span, Verdicts
 from comity.scoring.storage.folder import BUNDLED, fingerprint, load_pipeline, locate
 from comity.scoring.storage.manifest import Manifest
@@ -29,7 +31,7 @@ T = TypeVar("T")
 
 _BATCH = 400_000  # Characters that a thread takes at once.
 _LEAST_BATCH = 2_000
-_REBUILT = ("_model", "_actions")  # What a pickle leaves out.
+_REBUILT = ("_model", "_screen", "_actions")  # What a pickle leaves out.
 
 
 class Classifier:
@@ -50,8 +52,6 @@ class Classifier:
         policy: PolicySource = "default",
         threads: int | None = None,
     ) -> None:
-        if threads is not None and (not isinstance(threads, int) or threads < 1):
-            raise InputError(f"threads must be a whole number from 1, not {threads!r}")
         folder = locate(model)
         self._model = load_pipeline(folder)
         self.fingerprint = fingerprint(folder)
@@ -60,8 +60,7 @@ class Classifier:
         own = dict(zip(self.labels, self.manifest.thresholds, strict=True))
         self._thresholds = _resolved(thresholds, own)
         self._adopt(load_policy(policy, self.manifest))
-        self._threads = threads
-        self.threads = threads or available_cpus()
+        self._set_threads(threads)
 
     @property
     def manifest(self) -> Manifest:
@@ -95,6 +94,12 @@ class Classifier:
         changed._adopt(load_policy(policy, self.manifest))
         return changed
 
+    def with_threads(self, threads: int | None) -> "Classifier":
+        """Return a classifier that shares this one's model, and scores on that many threads."""
+        changed = copy(self)
+        changed._set_threads(threads)
+        return changed
+
     def classify(self, text: str, language: str | None = None) -> Result:
         """Score one text. A `language`, such as "en", is taken in place of the one detected."""
         return next(iter(self._judge([checked(text)], checked_language(language))))
@@ -112,7 +117,7 @@ class Classifier:
 
     def predict_proba(self, texts: Iterable[str]) -> Floats:
         """Return probabilities, (len(texts), len(labels))."""
-        return np.concatenate(self._in_threads(self._model.probabilities, texts))
+        return np.concatenate(self._in_threads(self._probabilities, texts))
 
     def assess(self, texts: Iterable[str]) -> tuple[Floats, Mask]:
         """Return `predict_proba(texts)`, and whether each text is supported."""
@@ -125,7 +130,13 @@ class Classifier:
 
     def explain(self, text: str) -> list[Span]:
         """Return the words to blame, in order: some for a flagged text, none for a harmless one."""
-        return explain(self._model, self._thresholds, checked(text))
+        found = self._screen.apply([checked(text)])[1].get(0, Findings())
+        thresholds = np.minimum(self._thresholds, self._actions.held_from)
+        return blamed_spans(self._model, thresholds, text, found)
+
+    def mask(self, text: str) -> str:
+        """Return the text with its blamed and denied words starred out, unless it is allowed."""
+        return text if self.classify(text).action == "allow" else starred(text, self.explain(text))
 
     def __repr__(self) -> str:
         return f"Classifier({self.name!r})"
@@ -142,32 +153,40 @@ class Classifier:
         vars(self).update(state)
         self._model = _shared(locate(self.name), self.fingerprint)
         self._adopt(self._policy)
-        self.threads = self._threads or available_cpus()
+        self._set_threads(self._threads)
+
+    def _set_threads(self, threads: int | None) -> None:
+        if threads is not None and (not isinstance(threads, int) or threads < 1):
+            raise InputError(f"threads must be a whole number from 1, not {threads!r}")
+        self._threads, self.threads = threads, threads or available_cpus()
 
     def _adopt(self, policy: Policy) -> None:
-        self._policy, self._actions = policy, ActionTable(policy, self.labels)
+        self._policy, self._screen = policy, Screen(policy)
+        self._actions = ActionTable(policy, self.labels)
+
+    def _probabilities(self, texts: list[str]) -> Floats:
+        return self._model.probabilities(self._screen.apply(texts)[0])
 
     def _judge(self, texts: list[str], language: str | None) -> Verdicts:
-        found = self._model.assess(texts, language)
-        # Only a text in which the model found nothing to read scores exactly 0.
-        scored = np.asarray(found.scores.any(axis=1))
-        actions, rules = self._actions.decide(found.scores, found.supported, scored)
-        fired = self.fired(found.scores)
+        counted, findings = self._screen.apply(texts)
+        found = self._model.assess(counted, language)
+        scores, supported = found.scores, found.supported
+        decided = self._actions.decide(scores, supported, findings)
         return Verdicts(
-            self.labels, found.scores, fired, found.supported, found.languages, actions, rules
+            self.labels, scores, self.fired(scores), supported, found.languages, *decided
         )
 
     def _in_threads(self, work: Callable[[list[str]], T], texts: Iterable[str]) -> list[T]:
-        every = list(each_text(texts))
-        # Several parts a thread, since a screened model spends far longer on some than on others.
-        share = sum(map(len, every)) // (4 * self.threads)
         least = _LEAST_BATCH if self._model.is_costly else 25 * _LEAST_BATCH
-        parts = list(batches(every, min(max(share, least), _BATCH))) or [[]]
+        # Several parts a thread, since a screened model spends far longer on some than on others.
+        parts = divided(texts, 4 * self.threads if self.threads > 1 else 1, least, _BATCH)
         if len(parts) == 1 or self.threads == 1:
             return list(map(work, parts))
         # A pool a call leaves no thread behind for a fork to lose.
         with ThreadPoolExecutor(self.threads) as pool:
-            return list(pool.map(work, parts))
+            # Each part runs in the caller's context, so that cancelling the call reaches it.
+            contexts = [copy_context() for _ in parts]
+            return list(pool.map(lambda context, part: context.run(work, part), contexts, parts))
 
 
 @lru_cache(maxsize=4)

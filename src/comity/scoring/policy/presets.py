@@ -13,8 +13,8 @@ PRESETS = tuple(_ODDS)
 
 def preset(name: str, manifest: Manifest) -> Policy:
     """Return the preset that a model stores, or else one made from its own thresholds."""
-    if stored := getattr(manifest, "policies", {}).get(name):
-        return Policy(review=stored["review"], block=stored["block"])
+    if stored := manifest.policies.get(name):
+        return Policy(review=dict(stored.get("review", {})), block=dict(stored.get("block", {})))
     own = dict(zip(manifest.labels, manifest.thresholds, strict=True))
     if name == "allow-swearing":
         # Swearing alone raises `toxic` too, which can be spared only if insults have a label.

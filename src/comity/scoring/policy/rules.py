@@ -9,6 +9,7 @@ from typing import Any
 import tomli_w
 
 from comity.errors import InputError
+from comity.scoring.policy.letters import simplify
 
 ACTIONS = ("allow", "review", "block")
 """From the mildest to the sternest."""
@@ -73,7 +74,7 @@ def _terms(key: str, given: object) -> tuple[str, ...]:
         raise InputError(f'{key} must be a list of words or phrases, such as {key} = ["noob"]')
     terms = tuple(given)
     for term in terms:
-        if not isinstance(term, str) or not term.strip():
+        if not isinstance(term, str) or not simplify(term).strip():
             raise InputError(f"{key} holds {term!r}; each term must be a word or phrase in quotes")
     return terms
 

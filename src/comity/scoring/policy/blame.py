@@ -1,0 +1,35 @@
+"""The words to blame under a policy, and starring them out."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from comity.scoring.arrays import Floats
+from comity.scoring.explain import explain, merge_spans
+from comity.scoring.pipeline import Pipeline
+from comity.scoring.policy.screening import Findings
+from comity.scoring.results import Span
+
+
+def blamed_spans(model: Pipeline, thresholds: Floats, text: str, found: Findings) -> list[Span]:
+    """Return the denied terms, and the words that the model blames in the text that counts."""
+    places = [(start, end) for start, end, _ in found.denied]
+    origin = found.counted_origin(text)
+    for span in explain(model, thresholds, found.counted(text)):
+        # A span may bridge an allowed term, which must stay out of it.
+        given = origin[span.start : span.end]
+        given = given[given >= 0]
+        for part in np.split(given, np.flatnonzero(np.diff(given) > 1) + 1):
+            shown = [place for place in part.tolist() if not text[place].isspace()]
+            places += [(shown[0], shown[-1] + 1)] if shown else []
+    return merge_spans(text, places)
+
+
+def starred(text: str, spans: Iterable[Span]) -> str:
+    """Return the text with a star for each character of the spans but their spaces."""
+    pieces, done = [], 0
+    for span in spans:
+        pieces += [text[done : span.start], re.sub(r"\S", "*", span.text)]
+        done = span.end
+    return "".join([*pieces, text[done:]])
