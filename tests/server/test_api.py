@@ -1,13 +1,13 @@
-import asyncio
-import threading
+import json
+import re
 
 import pytest
-from fastapi.testclient import TestClient
+from starlette.testclient import TestClient
 
 from comity.server.app import create_app
-from comity.server.lanes import Lanes
-from comity.server.refusal import Refusal
 from samples import KIND, RUDE
+
+GERMAN = "Vielen Dank für die Quellen, ich werde sie heute Abend in den Artikel einbauen."
 
 
 def test_one_text_or_many(client, fast):
@@ -41,8 +41,11 @@ def test_health_metrics_and_description(client):
         (b'{"text": "' + b"a," * 2**19 + b'a"}', 413, "characters"),
         (b'{"txt": "a"}', 400, "txt"),
         (b"{}", 400, "either"),
+        (b'{"text": "a", "language": "not a tag"}', 400, "language"),
+        (rb'{"text":"\U00110000"}', 400, "Unicode"),
+        (rb'{"\UFFFFFFFF": 1}', 400, "Unicode"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_limits(client, body, code, says):
     response = client.post("/v1/classify", content=body)
@@ -68,18 +71,39 @@ def test_keys(fast):
         assert client.post("/v1/classify", json=body, headers=headers).is_success
 
 
-def test_a_full_lane_refuses_and_leaves_the_others_free():
-    async def scenario():
-        lanes, release = Lanes(threads=1), threading.Event()
-        huge = [asyncio.create_task(lanes.run(10**6, release.wait)) for _ in range(4)]
-        await asyncio.sleep(0)
-        try:
-            with pytest.raises(Refusal) as refused:
-                await lanes.run(10**6, lambda: None)
-            assert (refused.value.code, refused.value.headers) == (429, {"Retry-After": "1"})
-            assert await lanes.run(100, lambda: "small") == "small"
-        finally:
-            release.set()
-        assert await asyncio.gather(*huge) == [True] * 4 and lanes.waiting == 0
+def test_answers_follow_the_policy_as_the_library_does(fast):
+    model = fast.with_policy({"deny": ["goldseller"], "review": {"toxic": 0.3}})
+    client, texts = TestClient(create_app(model)), [KIND, RUDE, "Ask g0ldseller", GERMAN]
+    answers = client.post("/v1/classify", json={"texts": texts, "mask": True}).json()["results"]
+    assert [(each["action"], each["rule"]) for each in answers] == [
+        ("allow", None),
+        ("review", "review:toxic"),
+        ("block", "deny:goldseller"),
+        ("review", "unsupported"),
+    ]
+    assert [each["language"] for each in answers] == model.judge(texts).languages
+    assert [each["masked"] for each in answers] == list(map(model.mask, texts))
+    assert "idiot" not in answers[1]["masked"]
+    described = client.get("/v1/model").json()
+    assert described["policy"] == model.policy.as_dict()
+    assert described["languages"] == list(model.languages)
 
-    asyncio.run(scenario())
+
+def test_a_language_hint_replaces_detection(client):
+    answer = client.post("/v1/classify", json={"text": KIND, "language": "sw-KE"}).json()
+    assert (answer["language"], answer["supported"], answer["action"]) == ("sw", False, "review")
+
+
+def test_the_openapi_description_holds_for_real_replies(client):
+    document = client.get("/openapi.json").json()
+    schemas = document["components"]["schemas"]
+    assert set(re.findall(r"#/components/schemas/(\w+)", json.dumps(document))) == set(schemas)
+    answer = client.post("/v1/classify", json={"text": RUDE, "explain": True, "mask": True}).json()
+    assert set(answer) == set(schemas["Answer"]["properties"])
+
+
+@pytest.mark.parametrize("path", ["/", "/health", "/nowhere", "/v1/classify"])
+def test_every_reply_has_the_security_headers(client, path):
+    headers = client.get(path).headers
+    assert "default-src 'self'" in headers["content-security-policy"]
+    assert headers["x-content-type-options"] == "nosniff"

@@ -33,7 +33,7 @@ def toxicity(reply):
 
 
 def test_googles_client_single_and_batched_leaves_nothing_in_the_log(serving):
-    with serving(key="s3cret") as (address, process):
+    with serving("--model", "fast", key="s3cret") as (address, process):
         service, replies = google(address, "s3cret"), {}
         assert toxicity(analyze(service, RUDE).execute()) > 0.8
         batch = service.new_batch_http_request(lambda name, *reply: replies.update({name: reply}))
@@ -54,7 +54,7 @@ def test_sigterm_finishes_what_is_in_flight(serving):
         body = json.dumps({"text": RUDE}).encode()
         with socket.create_connection(("127.0.0.1", httpx.URL(address).port)) as connection:
             connection.sendall(
-                b"POST /v1/classify HTTP/1.1\r\nHost: a\r\n"
+                b"POST /v1/classify HTTP/1.1\r\nHost: localhost\r\n"
                 b"Expect: 100-continue\r\nContent-Length: %d\r\n\r\n" % len(body)
             )
             assert b"100 Continue" in connection.recv(100)

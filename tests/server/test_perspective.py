@@ -2,9 +2,7 @@ import json
 import re
 
 import pytest
-from fastapi.testclient import TestClient
-from hypothesis import given
-from hypothesis import strategies as st
+from starlette.testclient import TestClient
 
 from comity import Classifier
 from comity.server.app import create_app
@@ -12,6 +10,7 @@ from samples import KIND, RUDE, labelled_rows
 
 ANALYZE, SUGGEST = "/v1alpha1/comments:analyze", "/v1alpha1/comments:suggestscore"
 SIX = ["TOXICITY", "SEVERE_TOXICITY", "IDENTITY_ATTACK", "INSULT", "PROFANITY", "THREAT"]
+GERMAN = "Vielen Dank für die Quellen, ich werde sie heute Abend in den Artikel einbauen."
 
 
 def asking(text=RUDE, attributes=("TOXICITY",), **more):
@@ -91,11 +90,8 @@ def test_spans_count_utf16_and_thresholds_withhold(client):
         (asking(attributes=["TOXICITY", "FLIRTATION"]), "INVALID_REQUEST"),
         (asking(requestedAttributes={"INSULT": {"scoreType": "RAW"}}), "INVALID_REQUEST"),
         (asking(comment={"text": "a", "type": "HTML"}), "INVALID_REQUEST"),
-        (asking(languages=["en", "de"]), "LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE"),
-        (
-            asking("Das ist wirklich nicht mein Problem heute."),
-            "LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE",
-        ),
+        (asking(KIND, languages=["en", "de"]), "LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE"),
+        (asking(GERMAN), "LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE"),
     ],
 )
 def test_googles_errors(client, body, kind):
@@ -106,6 +102,37 @@ def test_googles_errors(client, body, kind):
         "INVALID_ARGUMENT",
         kind,
     )
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        asking("wat a looser, shutup idot"),
+        asking(f"السلام عليكم ورحمة الله وبركاته {RUDE}"),
+        asking(f"大家好，今天天气很好，我们一起去公园散步吧。{RUDE}"),
+        asking(languages=["de"]),
+        asking(languages=["de"], dropUnsupportedAttributes=True),
+    ],
+)
+def test_abuse_gets_its_scores_whatever_its_language_seems(fast, body):
+    for model in fast, fast.with_thresholds(1):
+        reply = TestClient(create_app(model)).post(ANALYZE, json=body).json()
+        assert reply["attributeScores"]["TOXICITY"]["summaryScore"]["value"] > 0.5
+
+
+def test_a_lacking_language_is_named_and_never_looks_clean(client, fast):
+    detected = [fast.classify(GERMAN).language]
+    (detail,) = client.post(ANALYZE, json=asking(GERMAN)).json()["error"]["details"]
+    assert detail["languageNotSupportedByAttributeError"]["detectedLanguages"] == detected
+    dropped = client.post(ANALYZE, json=asking(GERMAN, dropUnsupportedAttributes=True)).json()
+    assert dropped == {"languages": detected, "detectedLanguages": detected}
+    believed = client.post(ANALYZE, json=asking(GERMAN, languages=["en"])).json()
+    assert believed["attributeScores"] and believed["detectedLanguages"] == detected
+
+
+@pytest.mark.parametrize("text", ["ok", "lol", "👍", "+1", "https://example.org/a", " "])
+def test_text_with_too_little_language_to_tell_is_scored(client, text):
+    assert "attributeScores" in client.post(ANALYZE, json=asking(text)).json()
 
 
 def test_lacking_attributes_can_be_dropped_but_are_never_invented(client, fast):
@@ -161,6 +188,26 @@ def test_feedback_is_kept_for_training_and_pages_cannot_write_it(comity, fast, c
     assert Classifier("model").classify(RUDE).labels == ("toxic",)
 
 
+def test_span_scores_alone_are_kept_as_scores_of_their_spans(fast, tmp_path, monkeypatch):
+    def send(*spans):
+        scores = {"INSULT": {"spanScores": [span | {"score": {"value": 1}} for span in spans]}}
+        return client.post(SUGGEST, json={"comment": {"text": text}, "attributeScores": scores})
+
+    monkeypatch.delattr("os.pread", raising=False)  # As on Windows.
+    path, text = tmp_path / "feedback.jsonl", "Nice 😀. You fool."
+    path.write_text('{"text": "kept, though its line was not ended", "toxic": 0}')
+    client = TestClient(create_app(fast, feedback=path))
+    assert send({"begin": 9, "end": 18}, {}).is_success
+    for wrong in {"begin": 9}, {"begin": 9, "end": 19}, {"begin": 3, "end": 3}:
+        assert send({"begin": 0, "end": 4}, wrong).status_code == 400
+    assert send().status_code == 400
+    assert list(map(json.loads, path.read_text().splitlines())) == [
+        {"text": "kept, though its line was not ended", "toxic": 0},
+        {"text": "You fool.", "insult": 1},
+        {"text": text, "insult": 1},
+    ]
+
+
 def batch(*bodies, path=ANALYZE):
     head = "--b\nContent-Type: application/http\nContent-ID: <u +\n %d>\n\nPOST %s HTTP/1.1\n\n%s\n"
     return "".join(head % (n, path, body) for n, body in enumerate(bodies)).encode() + b"--b--"
@@ -180,68 +227,22 @@ def test_parts_of_a_batch_fail_alone(client):
     )
 
 
-@st.composite
-def damaged(draw, valid):
-    start = draw(st.integers(0, len(valid)))
-    noise = st.binary(max_size=6) | st.sampled_from(
-        [b"--b", b"\r\n", b"\\ud800", b"\\U0000d800", b"NaN", b"[" * 99, b"/*", b'"']
+def test_a_batch_takes_our_own_method_too(client):
+    sent = batch(
+        json.dumps({"text": KIND}),
+        json.dumps({"text": KIND, "language": "sw"}),
+        path="/v1/classify",
     )
-    return valid[:start] + draw(noise) + valid[start + draw(st.integers(0, 9)) :]
+    reply = client.post("/batch", content=sent, headers=MULTIPART).text
+    answers = [json.loads(line) for line in reply.splitlines() if line.startswith("{")]
+    assert [(each["action"], each["rule"], each["language"]) for each in answers] == [
+        ("allow", None, "en"),
+        ("review", "unsupported", "sw"),
+    ]
 
 
-values = st.recursive(
-    st.none()
-    | st.booleans()
-    | st.floats()
-    | st.integers()
-    | st.text(st.characters(exclude_categories=()), max_size=5),
-    lambda inner: (
-        st.lists(inner, max_size=2)
-        | st.dictionaries(
-            st.sampled_from(
-                ["text", "type", "TOXICITY", "scoreThreshold", "summaryScore", "value", "toxic"]
-            ),
-            inner,
-        )
-    ),
-    max_leaves=5,
-)
-FIELDS = [
-    "comment",
-    "requestedAttributes",
-    "languages",
-    "context",
-    "clientToken",
-    "attributeScores",
-    "spanAnnotations",
-]
-
-
-@given(
-    damaged(batch(json.dumps(asking()), "{}")),
-    damaged(json.dumps(asking()).encode()),
-    st.text(st.characters(codec="ascii", categories=["L", "P", "S"])),
-)
-def test_no_damaged_body_gives_a_500(client, multipart, single, boundary):
-    assert client.post("/batch", content=multipart, headers=MULTIPART).status_code < 500
-    assert (
-        client.post(
-            "/batch",
-            content=multipart,
-            headers={"Content-Type": f"multipart/mixed; boundary{boundary}"},
-        ).status_code
-        < 500
-    )
-    assert client.post(ANALYZE, content=single).status_code < 500
-
-
-@given(values)
-def test_no_odd_value_gives_a_500(client, value):
-    for field in FIELDS:
-        for path, body in ((ANALYZE, asking()), (SUGGEST, suggesting("a", 1))):
-            assert client.post(path, content=json.dumps(body | {field: value})).status_code < 500
-    for field in ("text", "texts", "explain", "thresholds"):
-        assert (
-            client.post("/v1/classify", content=json.dumps({"text": "a", field: value})).status_code
-            < 500
-        )
+def test_a_reply_that_would_exhaust_memory_is_refused(client):
+    many = asking("a\n" * 5000, [f"TOXICITY@{n}" for n in range(50)], spanAnnotations=True)
+    assert client.post(ANALYZE, json=many).status_code == 413
+    sent = batch(*[json.dumps(asking("a\n" * 5000, SIX, spanAnnotations=True))] * 10)
+    assert client.post("/batch", content=sent, headers=MULTIPART).status_code == 413

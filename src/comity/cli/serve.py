@@ -1,30 +1,22 @@
 """`comity serve`"""
 
 import argparse
-import ipaddress
 import logging
 import os
-import signal
-import socket
-import sys
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from comity.cli import options as shared
+from comity.cli.listening import add_listening, announce, listening
 from comity.errors import InputError
 
-KEY_VARIABLE = "COMITY_API_KEY"
-_GRACE_SECONDS = 60
+# Where each worker keeps its metrics for the others to read.
+_METRICS_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--host", default="127.0.0.1", help="other than loopback needs an API key")
-    parser.add_argument("--port", type=int, default=8000, metavar="N")
-    parser.add_argument(
-        "--api-key-file", type=Path, metavar="FILE", help=f"a key a line; or set {KEY_VARIABLE}"
-    )
-    parser.add_argument(
-        "--allow-no-key", action="store_true", help="listen beyond loopback with no key"
-    )
+    add_listening(parser, port=8000)
     parser.add_argument(
         "--feedback", type=Path, metavar="FILE.jsonl", help="where to keep suggested scores"
     )
@@ -36,72 +28,78 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="leave out attributes that the model lacks, and answer the rest",
     )
+    parser.add_argument(
+        "--openai",
+        action="store_true",
+        help="serve OpenAI's /v1/moderations too, for harassment, hate and violence only",
+    )
+    parser.add_argument(
+        "--workers", type=int, default=1, metavar="N", help="processes, each with its own model"
+    )
     shared.add_model(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    import uvicorn
+    if options.workers < 1:
+        raise InputError(f"--workers must be 1 or more, not {options.workers}")
+    if options.workers == 1:
+        return _serve(options, None)
+    with TemporaryDirectory(prefix="comity-") as folder:
+        # The metrics library takes this from the environment alone, when it is first imported.
+        os.environ[_METRICS_VARIABLE] = folder
+        try:
+            return _serve(options, Path(folder))
+        finally:
+            del os.environ[_METRICS_VARIABLE]
 
-    from comity.server.access import checked_address
+
+def _serve(options: argparse.Namespace, shared_folder: Path | None) -> None:
+    from prometheus_client.multiprocess import mark_process_dead
+
+    from comity.server import moderations
     from comity.server.app import create_app
-    from comity.server.refusal import Refusal
+    from comity.server.running import Server
+    from comity.server.workers import Workers
 
-    keys = _keys(options.api_key_file)
-    if not 0 <= options.port <= 65535:
-        raise InputError(f"--port must be from 0 to 65535, not {options.port}")
-    try:
-        family, *_, address = socket.getaddrinfo(
-            options.host, options.port, type=socket.SOCK_STREAM
-        )[0]
-    except OSError as error:
-        raise InputError(f"cannot listen on {options.host!r}: {error}") from error
-    if not (keys or options.allow_no_key or ipaddress.ip_address(address[0]).is_loopback):
-        raise InputError(
-            f"listening on {options.host} needs an API key: set {KEY_VARIABLE} or pass "
-            "--api-key-file, or pass --allow-no-key if the network is trusted"
-        )
-    try:
-        public_url = options.public_url and checked_address(options.public_url)
-    except Refusal as error:
-        raise InputError(
-            f"--public-url must be an http or https URL, not {options.public_url!r}"
-        ) from error
+    where, public_url = listening(options), _public_url(options.public_url)
     model = shared.classifier(options)
-    app = create_app(
+    if options.threads is None:
+        model = model.with_threads(max(1, model.threads // options.workers))
+    make_app = partial(
+        create_app,
         model,
-        keys=keys,
+        keys=where.keys,
+        hosts=where.hosts,
         feedback=options.feedback,
         public_url=public_url,
         drop_unsupported=options.drop_unsupported,
+        openai=options.openai,
+        shared_folder=shared_folder,
     )
-    listener = socket.create_server(address[:2], family=family, backlog=1024)
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    host, port = listener.getsockname()[:2]
-    log = logging.getLogger("comity")
+    app, log = make_app(), logging.getLogger("comity")
     if not model.manifest.perspective:
         log.warning(
             "this model has no map to Perspective's scale; that API gets its own probabilities"
         )
-    log.info("listening on http://%s:%d", f"[{host}]" if ":" in host else host, port)
-    # No access log: Perspective's clients put their key in the URL.
-    config = uvicorn.Config(
-        app,
-        access_log=False,
-        log_level="error",
-        ws="none",
-        server_header=False,
-        timeout_keep_alive=75,
-        timeout_graceful_shutdown=_GRACE_SECONDS,
-    )
-    # Uvicorn finishes what is in flight and then raises the signal again; that is a clean stop.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    uvicorn.Server(config).run([listener])
+    if options.openai:
+        covered = ", ".join(moderations.categories(model))
+        log.warning(
+            "%s covers %s. It does not check %s", moderations.PATH, covered, moderations.NOT_COVERED
+        )
+    with where.address.listen() as listener:
+        if options.workers == 1:
+            announce(listener)
+            return Server(app).serve_until_stopped(listener)
+        with Workers(options.workers - 1, make_app, listener, mark_process_dead) as workers:
+            announce(listener)
+            return Server(app, on_stop=workers.stop).serve_until_stopped(listener)
 
 
-def _keys(file: Path | None) -> list[str]:
-    keys = os.environ.get(KEY_VARIABLE, "").replace(",", " ").split()
-    if file:
-        if not (listed := file.read_text(encoding="utf-8-sig", errors="replace").split()):
-            raise InputError(f"{file} holds no key")
-        keys += listed
-    return keys
+def _public_url(given: str | None) -> str | None:
+    from comity.server.access import checked_address
+    from comity.server.refusal import Refusal
+
+    try:
+        return given and checked_address(given)
+    except Refusal as error:
+        raise InputError(f"--public-url must be an http or https URL, not {given!r}") from error

@@ -47,10 +47,6 @@ class Keys:
             return KeyRefusal(400, "API key not valid. Please pass a valid API key.", _INVALID_KEY)
         return None
 
-    def check(self, query: str, headers: Mapping[str, str]) -> None:
-        if refusal := self.refusal(query, headers):
-            raise refusal
-
 
 class Hosts:
     """The `Host` headers that are accepted.

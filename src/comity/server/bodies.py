@@ -5,13 +5,16 @@ import json
 import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import pyjson5
+from pydantic import BaseModel, ValidationError
 from starlette.requests import ClientDisconnect, Request
 
 from comity.server.limits import DEFAULT_LIMITS, Limits
 from comity.server.refusal import Refusal, abandoned, overloaded
+
+M = TypeVar("M", bound=BaseModel)
 
 JSON = "application/json"
 MAX_DEPTH = 16
@@ -38,7 +41,7 @@ class Bodies:
 
     @asynccontextmanager
     async def read(
-        self, request: Request, admit: Callable[[bytes], None] = lambda start: None
+        self, request: Request, admit: Callable[[bytes], None] | None = None
     ) -> AsyncIterator[bytes]:
         """Give the body, which takes up room until the block ends.
 
@@ -55,7 +58,7 @@ class Bodies:
                         self._check_size(size)
                         if size <= limits.small_body_bytes:
                             continue
-                        if not held:
+                        if admit and not held:
                             admit(b"".join(parts)[: limits.small_body_bytes])
                         self._held, held = self._held + size - held, size
                         if self._held > limits.large_bodies_bytes:
@@ -92,6 +95,15 @@ def parse(body: bytes) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise Refusal(400, "Invalid JSON payload received. The body must be an object.")
     return value
+
+
+def validated(shape: type[M], body: dict[str, Any]) -> M:
+    try:
+        return shape.model_validate(body)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        raise Refusal(400, f"Invalid value at '{where}': {first['msg']}.") from error
 
 
 def encode(value: object) -> bytes:

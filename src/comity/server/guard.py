@@ -17,8 +17,13 @@ from comity.server.access import Hosts, Keys
 from comity.server.bodies import JSON, encode
 from comity.server.refusal import Refusal
 
+PAGE_FOLDER = Path(__file__).with_name("page")
+_CONTENT_POLICY = (
+    b"default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; "
+    b"frame-ancestors 'none'"
+)
 _SECURITY_HEADERS = [
-    (b"content-security-policy", b"default-src 'self'; img-src data:; frame-ancestors 'none'"),
+    (b"content-security-policy", _CONTENT_POLICY),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"no-referrer"),
     (b"cache-control", b"no-store"),
@@ -98,7 +103,7 @@ def require_key(request: Request) -> None:
 
 
 def page_routes(folder: Path) -> list[Route]:
-    """Return a route for each HTML, script and style file in a folder; `index.html` is at `/`."""
+    """Return routes for a folder's `index.html` at "/", its other files, and the shared ones."""
 
     def route(file: Path) -> Route:
         content = file.read_bytes()
@@ -108,7 +113,8 @@ def page_routes(folder: Path) -> list[Route]:
 
         return Route("/" if file.name == "index.html" else f"/{file.name}", endpoint)
 
-    return [route(file) for file in sorted(folder.iterdir()) if file.suffix in _MEDIA_TYPES]
+    files = [*folder.iterdir(), *PAGE_FOLDER.glob("shared/*")]
+    return [route(file) for file in files if file.suffix in _MEDIA_TYPES]
 
 
 def _remove_secrets(scope: Scope) -> None:

@@ -1,44 +1,105 @@
-"""Running work off the event loop, in lanes by size, so that large requests delay no small one."""
+"""Running jobs off the event loop, in lanes by their work, so that no long job delays a short one.
+
+Short jobs that wait in a lane are gathered into one call of the model, since much of a call's cost
+is fixed. No job waits for company: one that finds a free thread starts at once.
+"""
 
 import asyncio
-import math
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
 
-from comity.server.refusal import overloaded
+from comity.scoring.cancellation import Cancelled, cancel_when
+from comity.server.jobs import Job, answer
+from comity.server.limits import DEFAULT_LIMITS, LaneLimits, Limits
+from comity.server.refusal import abandoned, overloaded
 
-T = TypeVar("T")
+_MOST_GATHERED_WORK = 6_000
 
 
-@dataclass
-class _Lane:
-    most_bytes: float
-    pool: ThreadPoolExecutor
-    room: int
-    taken: int = 0
+@dataclass(frozen=True, eq=False, slots=True)
+class _Ticket:
+    job: Job
+    reply: asyncio.Future[bytes]
 
 
 class Lanes:
-    def __init__(self, threads: int) -> None:
-        self._lanes = [
-            _Lane(8_000, ThreadPoolExecutor(threads), 64 * threads),
-            _Lane(150_000, ThreadPoolExecutor(threads), 12 * threads),
-            _Lane(math.inf, ThreadPoolExecutor(1), 4),
-        ]
+    """Use it from one event loop."""
 
-    @property
-    def waiting(self) -> int:
-        return sum(lane.taken for lane in self._lanes)
+    def __init__(self, threads: int, limits: Limits = DEFAULT_LIMITS) -> None:
+        self._lanes = [_Lane(each, threads) for each in limits.lanes]
 
-    async def run(self, size: int, work: Callable[[], T]) -> T:
-        """Return what `work` does, or refuse at once if its lane is full."""
-        lane = next(lane for lane in self._lanes if size <= lane.most_bytes)
-        if lane.taken >= lane.room:
+    async def run(self, job: Job) -> bytes:
+        """Return the job's reply, or refuse at once if its lane is full.
+
+        Cancelling this frees the job's room, and stops its work at the next checkpoint.
+        """
+        return await next(lane for lane in self._lanes if job.work <= lane.most_work).run(job)
+
+
+class _Lane:
+    def __init__(self, limits: LaneLimits, threads: int) -> None:
+        self.most_work = limits.most_work
+        self._free_threads = min(threads, limits.most_threads or threads)
+        self._free_room = limits.room * self._free_threads
+        self._pool = ThreadPoolExecutor(self._free_threads)
+        self._queue: deque[_Ticket] = deque()
+
+    async def run(self, job: Job) -> bytes:
+        if not self._free_room:
             raise overloaded()
-        lane.taken += 1
+        ticket = _Ticket(job, asyncio.get_running_loop().create_future())
+        self._free_room -= 1
+        self._queue.append(ticket)
         try:
-            return await asyncio.get_running_loop().run_in_executor(lane.pool, work)
+            self._start_next()
+            return await ticket.reply
         finally:
-            lane.taken -= 1
+            self._free_room += 1
+            if ticket.reply.cancelled() and ticket in self._queue:
+                self._queue.remove(ticket)
+
+    def _start_next(self) -> None:
+        if not (self._free_threads and self._queue):
+            return
+        tickets = [self._queue.popleft()]
+        work = tickets[0].job.work
+        while self._queue and work + self._queue[0].job.work <= _MOST_GATHERED_WORK:
+            tickets.append(self._queue.popleft())
+            work += tickets[-1].job.work
+        tickets.sort(key=lambda ticket: ticket.job.settings)
+        self._free_threads -= 1
+        running = self._pool.submit(_outcomes, tickets, one_thread=work <= _MOST_GATHERED_WORK)
+        loop = asyncio.get_running_loop()
+        running.add_done_callback(
+            lambda _: loop.call_soon_threadsafe(self._finish, tickets, running)
+        )
+
+    def _finish(self, tickets: list[_Ticket], running: Future[list[bytes | Exception]]) -> None:
+        self._free_threads += 1
+        self._start_next()
+        for ticket, outcome in zip(tickets, running.result(), strict=False):
+            if ticket.reply.cancelled():
+                continue
+            if isinstance(outcome, Exception):
+                ticket.reply.set_exception(outcome)
+            else:
+                ticket.reply.set_result(outcome)
+
+
+def _outcomes(tickets: list[_Ticket], *, one_thread: bool) -> list[bytes | Exception]:
+    """Return each job's reply or error, stopping short if all that are left were abandoned."""
+    outcomes: list[bytes | Exception] = []
+    try:
+        with cancel_when(lambda: all(ticket.reply.cancelled() for ticket in tickets)):
+            for outcome in answer([ticket.job for ticket in tickets], one_thread=one_thread):
+                outcomes.append(outcome)
+    except Cancelled:
+        pass
+    except Exception as error:
+        if len(tickets) == 1:
+            return [error]
+        # Clients let a comment through on an error, so one job must not make its neighbours fail.
+        for ticket in tickets[len(outcomes) :]:
+            outcomes += _outcomes([ticket], one_thread=one_thread) or [abandoned()]
+    return outcomes

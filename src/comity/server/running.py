@@ -6,6 +6,7 @@ import socket
 import sys
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, cast
@@ -50,7 +51,13 @@ class Address:
 class Server(uvicorn.Server):
     """Uvicorn, with limits on connections. Set `should_exit` to stop it from any thread."""
 
-    def __init__(self, app: ASGIApp, limits: Limits = DEFAULT_LIMITS) -> None:
+    def __init__(
+        self,
+        app: ASGIApp,
+        limits: Limits = DEFAULT_LIMITS,
+        on_stop: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._on_stop = on_stop
         limits = replace(limits, connections=within_file_limit(limits.connections))
         config = uvicorn.Config(
             app,
@@ -76,6 +83,10 @@ class Server(uvicorn.Server):
             # this long for any thread that is busy with a long one.
             sys.setswitchinterval(_SWITCH_SECONDS)
         self.run([listener])
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._on_stop()
+        await super().shutdown(sockets)
 
     async def on_tick(self, counter: int) -> bool:
         now = time.monotonic()
