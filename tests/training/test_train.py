@@ -3,37 +3,16 @@ import json
 import zipfile
 from pathlib import Path
 
-import numpy as np
 import pytest
-import transformers
 from gensim.models import FastText
 from gensim.models.fasttext import save_facebook_model
 
 from comity import Classifier, InputError
-from comity.examples import Examples
-from comity.metrics.curves import mean_auc
-from comity.training import loop, vectors
-from comity.training.builders import build
-from comity.training.export import export
+from comity.training import vectors
 from comity.training.settings import WORD_NETWORKS, settings_from
 from comity.training.splits import fold_numbers, sample
+from learning import assert_learned, examples
 from samples import KIND, labelled_rows, write_csv
-
-
-def examples(count=200):
-    rows = labelled_rows(count, seed=3)
-    targets = np.array([[row["rude"], row["spam"]] for row in rows], np.float32)
-    return Examples(
-        [row["text"] for row in rows], ("rude", "spam"), targets, np.ones(count, np.float32)
-    )
-
-
-def assert_learned(folder):
-    model = Classifier(folder)
-    assert model.labels == ("rude", "spam")
-    unseen = examples()
-    assert mean_auc(unseen.targets, model.predict_proba(unseen.texts), unseen.weights) > 0.9
-    return model
 
 
 @pytest.mark.parametrize("architecture", [*WORD_NETWORKS, "linear"])
@@ -42,18 +21,6 @@ def test_each_architecture_learns(comity, labelled, architecture):
     comity("train", labelled, "-o", "model", "--architecture", architecture, *more)
     assert_learned("model")
     assert architecture in Path("model/README.md").read_text()
-
-
-@pytest.mark.parametrize("representation", ["scratch", "tfidf"])
-@pytest.mark.parametrize("architecture", WORD_NETWORKS)
-def test_the_export_scores_as_the_padded_network_does(monkeypatch, architecture, representation):
-    monkeypatch.setattr(loop, "_has_bf16", lambda: False)
-    rows = examples(40)
-    settings = settings_from({"architecture": architecture, "representation": representation})
-    network, tokenizer = build(settings, rows)
-    texts = [*rows.texts, "idiot", "unseen", "the page " * 90]
-    exported = export(network, tokenizer).logits(texts)
-    np.testing.assert_allclose(exported, loop.predict(network, tokenizer, texts), atol=1e-4)
 
 
 @pytest.mark.parametrize("architecture", ["linear", "cnn"])
@@ -66,49 +33,6 @@ def test_missing_and_fractional_labels_and_the_seed(comity, architecture):
         more = [] if architecture == "linear" else ["--epochs", 12]
         comity("train", "in.csv", "-o", name, "--architecture", architecture, "--seed", 7, *more)
     assert assert_learned("a").fingerprint == Classifier("b").fingerprint
-
-
-def tiny_encoder(kind):
-    words = sorted({word for text in examples().texts for word in text.split()})
-    if kind == "bert":
-        names = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words]
-        tokenizer = transformers.BertTokenizer(vocab={word: n for n, word in enumerate(names)})
-        config = transformers.BertConfig(
-            vocab_size=64,
-            hidden_size=32,
-            num_hidden_layers=1,
-            num_attention_heads=2,
-            intermediate_size=32,
-        )
-    else:
-        names = [
-            "<unk>",
-            "<s>",
-            "</s>",
-            "<cls>",
-            "<sep>",
-            "<pad>",
-            "<mask>",
-            *(f"▁{w}" for w in words),
-        ]
-        tokenizer = transformers.XLNetTokenizer(vocab=[(name, -1.0) for name in names])
-        config = transformers.XLNetConfig(
-            vocab_size=64, d_model=32, n_layer=1, n_head=2, d_inner=32
-        )
-    config.initializer_range = 0.15
-    transformers.set_seed(0)
-    transformers.AutoModel.from_config(config).save_pretrained(kind)
-    tokenizer.save_pretrained(kind)
-    return kind
-
-
-@pytest.mark.parametrize(
-    ("kind", "head"), [("bert", "bare"), ("bert", "stacked"), ("xlnet", "bare")]
-)
-def test_a_local_encoder_learns(comity, labelled, kind, head):
-    encoder = ["--architecture", "transformer", "--encoder", tiny_encoder(kind), "--head", head]
-    comity("train", labelled, "-o", "model", *encoder, "--learning-rate", 0.003, "--epochs", 30)
-    assert_learned("model")
 
 
 @pytest.mark.parametrize("start", ["default", "fast"])

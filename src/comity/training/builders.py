@@ -50,7 +50,7 @@ def _network(settings: Settings, texts: Sequence[str], labels: int) -> tuple[nn.
         # These libraries take seconds to load, so each waits until it is needed.
         from comity.training.networks.transformer import TransformerNetwork, load_encoder
 
-        encoder, pieces = load_encoder(settings.encoder, PIECE_LIMIT)
+        encoder, pieces = load_encoder(settings.encoder, PIECE_LIMIT, texts)
         return TransformerNetwork(encoder, labels, head=settings.head, dropout=dropout), pieces
     if settings.representation == "tfidf":
         tfidf = tfidf_tokenizer(texts, settings.vocabulary)

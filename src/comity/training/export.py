@@ -34,10 +34,11 @@ _TRANSPOSED = ".T"
 _INT8 = {"pieces": ("MatMul", "Gather"), "grams": ("Gather",), "lexicon": ("Gather",)}
 
 
-def export(network: nn.Module, tokenizer: Tokenizer) -> Network:
+def export(network: nn.Module, tokenizer: Tokenizer, *, int8: bool = True) -> Network:
     """Return a scorer that runs the network as ONNX."""
     network.cpu().eval()
-    arrays = tokenizer.encode(["the quick brown fox jumps over the lazy dog, and you"])
+    # A long example, since an encoder may skip its local attention mask on a short one.
+    arrays = tokenizer.encode(["the quick brown fox jumps over the lazy dog, and you " * 20])
     inputs = {name: torch.from_numpy(array) for name, array in arrays.items()}
     outputs = ["logits", "blame"][: len(network(**inputs))]
     buffer = io.BytesIO()
@@ -56,8 +57,8 @@ def export(network: nn.Module, tokenizer: Tokenizer) -> Network:
     model = onnx.load_from_string(buffer.getvalue())
     _fold_transposes(model.graph)
     model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = network(**inputs)[0].shape[1]
-    int8 = _INT8.get(tokenizer.type)
-    return Network(tokenizer, _quantised(model, int8) if int8 else model.SerializeToString())
+    exported = Network(tokenizer, model.SerializeToString())
+    return quantised(exported) if int8 else exported
 
 
 def restore(network: nn.Module, exported: bytes) -> None:
@@ -107,7 +108,11 @@ def _transpose(tensor: onnx.TensorProto) -> None:
     )
 
 
-def _quantised(model: onnx.ModelProto, operators: tuple[str, ...]) -> bytes:
+def quantised(exported: Network) -> Network:
+    """Return the network with a byte for each of the weights that can bear it."""
+    if not (operators := _INT8.get(exported.tokenizer.type)):
+        return exported
+    model = onnx.load_from_string(exported.onnx)
     outside_encoder = [
         node.name for node in model.graph.node if node.name.startswith(("/head", "/blamer"))
     ]
@@ -125,6 +130,6 @@ def _quantised(model: onnx.ModelProto, operators: tuple[str, ...]) -> bytes:
                 reduce_range=True,  # Processors without VNNI overflow on the full range.
                 weight_type=QuantType.QInt8,
             )
-            return Path(folder, "int8.onnx").read_bytes()
+            return Network(exported.tokenizer, Path(folder, "int8.onnx").read_bytes())
     finally:
         logging.disable(logging.NOTSET)

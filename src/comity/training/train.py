@@ -11,10 +11,12 @@ from comity.scoring.storage.folder import write_folder
 from comity.scoring.storage.manifest import Manifest
 from comity.scoring.text.steps import PREPARATIONS, apply_steps
 from comity.scoring.text.windows import Windows
+from comity.scoring.tokenizers.pieces import PieceTokenizer
 from comity.training.builders import build, tfidf_tokenizer
 from comity.training.calibrate import calibrated, uncalibrated_manifest
 from comity.training.card import model_card
 from comity.training.export import export
+from comity.training.fidelity import checked_export
 from comity.training.loop import Schedule, fit
 from comity.training.networks.linear import fit_linear
 from comity.training.settings import Settings
@@ -60,6 +62,8 @@ def train(
         scorer = export(fit_linear(tfidf, rows, settings.regularisation), tfidf)
     else:
         network, tokenizer = build(settings, rows)
+        if isinstance(tokenizer, PieceTokenizer):  # Better to be refused now than after hours.
+            checked_export(network, tokenizer, rows.texts, int8=False)
         schedule = Schedule(
             epochs=settings.epochs,
             learning_rate=settings.learning_rate,
@@ -77,7 +81,10 @@ def train(
             checkpoint=checkpoint,
             report=report,
         )
-        scorer = export(network, tokenizer)
+        if isinstance(tokenizer, PieceTokenizer):
+            scorer = checked_export(network, tokenizer, rows.texts)
+        else:
+            scorer = export(network, tokenizer)
     windows = Windows(_WINDOWS[scorer.tokenizer.type])
     manifest = uncalibrated_manifest(training, steps, windows, scorer)
     manifest, summary = calibrated(manifest, validation)

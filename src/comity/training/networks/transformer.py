@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from transformers.utils import logging
 
 from comity.errors import UnavailableError
 from comity.scoring.tokenizers.pieces import Pieces, PieceTokenizer
+from comity.training.fidelity import check_tokenizer
 
 
 class TransformerNetwork(nn.Module):
@@ -83,8 +85,11 @@ def blank_encoder(config: dict[str, Any]) -> Any:
     return AutoModel.from_config(shape, attn_implementation="eager")  # type: ignore[no-untyped-call]
 
 
-def load_encoder(name: str, limit: int) -> tuple[Any, PieceTokenizer]:
-    """Return a hub model or local folder's encoder, and a tokenizer of at most `limit` tokens."""
+def load_encoder(name: str, limit: int, texts: Sequence[str] = ()) -> tuple[Any, PieceTokenizer]:
+    """Return a hub model or local folder's encoder, and a tokenizer of at most `limit` tokens.
+
+    The tokenizer is checked against the encoder's own on some of `texts`.
+    """
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     try:
@@ -106,4 +111,7 @@ def load_encoder(name: str, limit: int) -> tuple[Any, PieceTokenizer]:
         path.write_text(json.dumps(definition | {"truncation": None, "padding": None}))
         pieces = Pieces(path)
     inner_limit = limit - len(prefix) - len(suffix)
-    return encoder, PieceTokenizer(pieces, limit=inner_limit, prefix=prefix, suffix=suffix)
+    ours = PieceTokenizer(pieces, limit=inner_limit, prefix=prefix, suffix=suffix)
+    if texts:
+        check_tokenizer(ours, lambda text: tokenizer.encode(text, add_special_tokens=False), texts)
+    return encoder, ours

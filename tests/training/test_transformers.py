@@ -1,0 +1,98 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from comity import InputError
+from comity.training import loop
+from comity.training.fidelity import checked_export
+from comity.training.networks.transformer import TransformerNetwork, load_encoder
+from learning import assert_learned, examples
+from samples import labelled_rows, write_csv
+
+TEXTS = examples().texts
+WORDS = sorted({word for text in TEXTS for word in text.split()})
+SHAPE = {
+    "vocab_size": 64,
+    "hidden_size": 32,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 2,
+    "intermediate_size": 32,
+}
+
+
+def word_pieces():
+    names = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS]
+    return transformers.BertTokenizer(vocab={word: n for n, word in enumerate(names)})
+
+
+def unigrams(tokenizer):
+    names = ["<unk>", "<s>", "</s>", "<cls>", "<sep>", "<pad>", "<mask>", "[CLS]", "[SEP]"]
+    return tokenizer(vocab=[(name, -1.0) for name in (*names, *(f"▁{word}" for word in WORDS))])
+
+
+ENCODERS = {
+    "bert": lambda: (word_pieces(), transformers.BertConfig(**SHAPE)),
+    "xlnet": lambda: (
+        unigrams(transformers.XLNetTokenizer),
+        transformers.XLNetConfig(vocab_size=64, d_model=32, n_layer=1, n_head=2, d_inner=32),
+    ),
+    "albert": lambda: (unigrams(transformers.AlbertTokenizer), transformers.AlbertConfig(**SHAPE)),
+    "modernbert": lambda: (word_pieces(), transformers.ModernBertConfig(**SHAPE, pad_token_id=0)),
+}
+
+
+def tiny_encoder(kind, folder):
+    tokenizer, config = ENCODERS[kind]()
+    config.initializer_range = 0.15
+    transformers.set_seed(0)
+    transformers.AutoModel.from_config(config).save_pretrained(folder / kind)
+    tokenizer.save_pretrained(folder / kind)
+    return str(folder / kind)
+
+
+def tiny_network(kind, folder):
+    encoder, tokenizer = load_encoder(tiny_encoder(kind, folder), 128, TEXTS)
+    return TransformerNetwork(encoder, 2, head="mean-max", dropout=0, blames=True), tokenizer
+
+
+@pytest.mark.parametrize(
+    ("kind", "head"), [("bert", "bare"), ("bert", "stacked"), ("xlnet", "bare")]
+)
+def test_a_local_encoder_learns(comity, labelled, tmp_path, kind, head):
+    encoder = ["--architecture", "transformer", "--encoder", tiny_encoder(kind, tmp_path)]
+    schedule = ["--learning-rate", 0.003, "--epochs", 30]
+    comity("train", labelled, "-o", "model", *encoder, "--head", head, *schedule)
+    assert_learned("model")
+
+
+@pytest.mark.parametrize(("int8", "tolerance"), [(False, 1e-4), (True, 0.2)])
+@pytest.mark.parametrize("kind", ["bert", "modernbert"])
+def test_the_export_scores_as_trained_at_any_length(monkeypatch, tmp_path, kind, int8, tolerance):
+    monkeypatch.setattr(loop, "_has_bf16", lambda: False)
+    network, tokenizer = tiny_network(kind, tmp_path)
+    texts = [*TEXTS[:10], "idiot", " ".join(" ".join(TEXTS).split()[:120])]
+    exported = checked_export(network, tokenizer, TEXTS, int8=int8)
+    trained = loop.predict(network, tokenizer, texts)
+    np.testing.assert_allclose(exported.logits(texts), trained, atol=tolerance)
+    assert np.isfinite(exported.blame_logits("you idiot")).tolist() == [1, 1, 1, 0, 1, 1, 1, 1, 1]
+
+
+def test_an_export_that_drifts_only_on_long_rows_is_refused(tmp_path):
+    network, tokenizer = tiny_network("bert", tmp_path)
+
+    def differ_when_long(module, inputs, output):
+        return -output if output.shape[1] > 64 and not torch.onnx.is_in_onnx_export() else output
+
+    network.encoder.encoder.layer[-1].output.register_forward_hook(differ_when_long)
+    with pytest.raises(InputError, match=r"cannot export .* row of 128 tokens"):
+        checked_export(network, tokenizer, TEXTS)
+
+
+def test_a_tokenizer_that_scoring_cannot_reproduce_is_refused(comity, tmp_path):
+    rows = [row | {"text": row["text"].replace("e", "É")} for row in labelled_rows(50, seed=0)]
+    encoder = ["--architecture", "transformer", "--encoder", tiny_encoder("albert", tmp_path)]
+    ran = comity("train", write_csv("in.csv", rows), "-o", "model", *encoder, code=1)
+    assert "cannot reproduce this encoder's tokenizer" in ran.err and not Path("model").exists()
