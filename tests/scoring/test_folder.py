@@ -2,6 +2,7 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from comity import Classifier, InputError, ModelError
@@ -27,6 +28,8 @@ def edit(folder, **changes):
         (lambda folder: next(folder.glob("*.onnx")).write_bytes(b"x"), "checksum"),
         (lambda folder: (folder / "manifest.json").write_text("{"), "not valid"),
         (lambda folder: edit(folder, thresholds=[0.5]), "thresholds"),
+        (lambda folder: edit(folder, scorer={"type": "vote"}), "'vote', not one of network"),
+        (lambda folder: edit(folder, windows={"type": "sliding", "size": 0}), "size is 0"),
         (lambda folder: edit(folder, format=99), "upgrade"),
     ],
 )
@@ -50,9 +53,11 @@ def test_the_bundled_weights_fit_their_budget():
     assert sum(file.stat().st_size for file in files if file.is_file()) <= 35e6
 
 
-@pytest.mark.parametrize("kind", ["words", "tfidf", "grams", "lexicon"])
-def test_stored_folders_score_as_they_did(kind):
+@pytest.mark.parametrize("kind", ["words", "tfidf", "grams", "lexicon", "pieces"])
+def test_stored_folders_score_as_they_did(kind, tmp_path):
     stored = Path(__file__).parents[1] / "stored"
     expected = json.loads((stored / "scores.json").read_text())[kind]
-    scores = Classifier(stored / kind).predict_proba(list(expected))
-    assert scores.ravel() == pytest.approx(sum(expected.values(), []), abs=1e-4)  # noqa: RUF017
+    write_folder(tmp_path / "rewritten", read_folder(stored / kind), "card")
+    for folder in (stored / kind, tmp_path / "rewritten"):
+        scores = Classifier(folder).predict_proba(list(expected))
+        np.testing.assert_allclose(scores, list(expected.values()), atol=1e-5)

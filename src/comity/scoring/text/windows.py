@@ -1,5 +1,6 @@
 """Cutting text into overlapping windows, so that all of it is read, and into sentences."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -8,10 +9,17 @@ import numpy as np
 
 from comity.scoring.arrays import Floats, Indices, sigmoid
 
+_BETWEEN_CLAUSES = re.compile(r"[,;:] | [-|/*~]{1,3} ")
+
 
 def split_sentences(text: str) -> list[str]:
     """Split at each line break, and at the space after each full stop, "!" or "?"."""
     return text.replace(". ", ".\n").replace("! ", "!\n").replace("? ", "?\n").split("\n")
+
+
+def split_clauses(sentence: str) -> list[str]:
+    """Split at the commas, semicolons, dashes and the like between words, which are dropped."""
+    return _BETWEEN_CLAUSES.split(sentence)
 
 
 @dataclass(frozen=True)
