@@ -1,58 +1,32 @@
-const $ = (id) => document.getElementById(id);
-const rows = new Map();
-let defaults = {};
-let thresholds = {};
-let latest = 0;
+// Scoring what is typed, and showing the verdict.
+
+import { $, ask, clearFailure, showFailure } from "./requests.js";
+import { decide, setUp, showScores } from "./thresholds.js";
+
+const TYPING_PAUSE_MS = 120;
+let isReady = false;
+let answer = null; // For the text as it is now, or else null.
+let pending = new AbortController();
 let timer;
 
-async function ask(path, body) {
-  const key = $("key").value.trim();
-  const response = await fetch(key ? `${path}?key=${encodeURIComponent(key)}` : path, {
-    method: body ? "POST" : "GET",
-    body: body && JSON.stringify(body),
-  });
-  const reply = await response.json();
-  if (response.status === 403) $("key-row").hidden = false;
-  if (!response.ok) throw new Error(reply.error.message);
-  return reply;
-}
-
-function addRow(label) {
-  const row = $("label-row").content.firstElementChild.cloneNode(true);
-  row.querySelector(".name").textContent = label;
-  row.querySelector("meter").ariaLabel = `${label} score`;
-  const slider = row.querySelector("input");
-  slider.ariaLabel = `${label} threshold`;
-  slider.addEventListener("input", () => {
-    setThreshold(label, slider.valueAsNumber);
-    soon();
-  });
-  rows.set(label, row);
-  $("labels").append(row);
-}
-
-function setThreshold(label, value) {
-  thresholds[label] = value;
-  rows.get(label).querySelector("input").value = value;
-  rows.get(label).querySelector(".threshold").textContent = value.toFixed(2);
-}
-
-function reset() {
-  for (const label of rows.keys()) setThreshold(label, defaults[label]);
-}
-
-function show(text, answer) {
-  for (const [label, row] of rows) {
-    const score = answer?.scores[label];
-    row.querySelector("meter").value = score ?? 0;
-    row.querySelector(".score").textContent = score?.toFixed(2) ?? "-";
-    row.classList.toggle("fired", Boolean(answer?.labels.includes(label)));
+function showVerdict() {
+  const [action, reason] = answer ? decide(answer) : ["", ""];
+  $("verdict").dataset.action = $("action").textContent = action;
+  $("reason").textContent = reason;
+  showScores(answer);
+  const wasHidden = $("marked").hidden;
+  $("marked").hidden = !answer?.spans.length || action === "allow";
+  if (wasHidden && !$("marked").hidden) {
+    $("marked").scrollTop = $("marked").querySelector("mark").offsetTop - $("marked").clientHeight / 3;
   }
+}
+
+function markSpans(text, spans) {
   // The server counts code points, and JavaScript's strings do not.
   const characters = Array.from(text);
   const pieces = document.createDocumentFragment();
   let done = 0;
-  for (const span of answer?.flagged ? answer.spans : []) {
+  for (const span of spans) {
     const mark = document.createElement("mark");
     mark.textContent = characters.slice(span.start, span.end).join("");
     pieces.append(characters.slice(done, span.start).join(""), mark);
@@ -60,45 +34,39 @@ function show(text, answer) {
   }
   pieces.append(characters.slice(done).join(""));
   $("marked").replaceChildren(pieces);
-  $("verdict").classList.toggle("fired", Boolean(answer?.flagged));
 }
 
-function verdict(answer) {
-  const found = answer.flagged ? `Flagged: ${answer.labels.join(", ")}.` : "Not flagged.";
-  return answer.supported ? found : `${found} This is not English, so a low score says little.`;
-}
-
-async function update() {
-  const turn = ++latest;
-  const text = $("text").value;
-  try {
-    if (!rows.size) {
-      const model = await ask("v1/model");
-      if (turn !== latest) return;
-      defaults = model.thresholds;
-      model.labels.forEach(addRow);
-      reset();
-    }
-    const answer = text.trim() ? await ask("v1/classify", { text, thresholds, explain: true }) : null;
-    if (turn !== latest) return;
-    show(text, answer);
-    $("verdict").textContent = answer ? verdict(answer) : "";
-  } catch (error) {
-    if (turn !== latest) return;
-    show("", null);
-    $("verdict").textContent = error.message;
-  }
-}
-
-function soon() {
+/** Drops the verdict at once, since it was for another text, and asks for a new one. */
+function update() {
+  pending.abort();
+  pending = new AbortController();
+  answer = null;
+  clearFailure();
+  showVerdict();
+  $("busy").hidden = !$("text").value.trim();
   clearTimeout(timer);
-  timer = setTimeout(update, 120);
+  timer = setTimeout(score, TYPING_PAUSE_MS, $("text").value, pending.signal);
 }
 
-$("text").addEventListener("input", soon);
-$("key").addEventListener("input", soon);
-$("reset").addEventListener("click", () => {
-  reset();
-  soon();
-});
+async function score(text, signal) {
+  try {
+    if (!isReady) {
+      setUp(await ask("v1/model", null, signal), showVerdict);
+      isReady = true;
+      $("rules").hidden = false;
+      $("text").focus();
+    }
+    if (text.trim()) {
+      answer = await ask("v1/classify", { text, explain: true }, signal);
+      markSpans(text, answer.spans);
+    }
+    showVerdict();
+  } catch (error) {
+    if (signal.aborted) return;
+    showFailure(error, update);
+  }
+  $("busy").hidden = true;
+}
+
+$("text").addEventListener("input", update);
 update();
