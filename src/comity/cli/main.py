@@ -17,6 +17,7 @@ from comity.errors import ComityError, MissingExtraError
 _COMMANDS = {
     "check": ("score texts given as arguments or on standard input", None),
     "score": ("add scores to the rows of files", "ray"),
+    "review": ("label the rows of a file that matter most, on a local page", "serve"),
     "evaluate": ("measure a model on a labelled file", None),
     "train": ("adapt the bundled model, or train a new one", "train"),
     "study": ("train and compare many models", "train"),
