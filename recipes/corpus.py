@@ -1,9 +1,9 @@
-"""Join the sources into one table of normalised text, free of every test text."""
+"""Step 1: join the sources into one table that holds no test text."""
 
 import html
-import json
 import re
-from functools import cache
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -11,78 +11,81 @@ import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from comity.scoring.text.normalise import normalise, normalise_with_origin
 from comity.scoring.text.windows import windows
-from settings import DATA, LABELS, WINDOW, WORK
+from recipes.settings import LABELS, Recipe
 
-PLACEHOLDER = re.compile(r"^RT |@\w+:?|\[(URL|USER|NAME|RELIGION)\]|\bURL\b")
-HELD_OUT = 0.06
+# Some sources lost their links and handles, so those that remain would give the source away.
+_PLACEHOLDER = re.compile(
+    r"^RT |@\w+:?|\[(URL|USER|NAME|RELIGION)\]|\bURL\b|https?://\S+|www\.[\w-]+\.\S+"
+)
 
 
-def key(texts: "pd.Series[str]") -> "pd.Series[str]":
+def corpus(recipe: Recipe) -> pd.DataFrame:
+    """Return the columns source, split, text, excerpt, spans, suspicion, rudeness and the labels.
+
+    A label is NaN where the source does not give it. `spans` are the words that raters blamed.
+    """
+    return recipe.table("corpus", lambda: _with_excerpts(recipe, _joined(recipe)))
+
+
+def copy_key(texts: pd.Series) -> pd.Series:
     """Return what two copies of a text share, however each was cleaned or cut short."""
-    return texts.str.replace(r"[^a-z0-9]", "", regex=True).str[:200]
+    return texts.map(_tidied).str.lower().str.replace(r"[^a-z0-9]", "", regex=True).str[:200]
 
 
-@cache
-def reserved() -> set[str]:
+def reserved_keys(recipe: Recipe) -> set[str]:
     """Return the keys of every text that is reported on, and so must not be trained on."""
-    spans = pd.read_parquet(DATA / "toxic_spans.parquet")
-    cases = Path(DATA.parent / "cases.jsonl").read_text().splitlines()
-    texts = [
-        *pd.read_parquet(DATA / "jigsaw_test.parquet").comment_text,
-        *pd.read_parquet(DATA / "perspective_scores.parquet").comment_text,
-        *pd.read_parquet(DATA / "suites.parquet").text,
-        *spans[spans.split == "test"].text,
-        *(json.loads(line)["text"] for line in cases),
-    ]
-    return set(key(pd.Series(normalise(texts))))
+    patterns = recipe.settings["corpus"]["reserved"]
+    paths = [path for pattern in patterns for path in recipe.data.glob(pattern)]
+    return set(copy_key(pd.Series([text for path in paths for text in _test_texts(path)], dtype=str)))
 
 
-def moved_spans(text: str, spans: list[list[int]]) -> list[list[int]]:
-    """Return spans of a text as spans of its normalised form."""
-    _, origin = normalise_with_origin(text)
-    return [np.searchsorted(origin, span).tolist() for span in spans]
+def _test_texts(path: Path) -> Iterator[str]:
+    rows = pd.read_json(path, lines=True) if path.suffix == ".jsonl" else pd.read_parquet(path)
+    rows = rows.rename(columns={"comment_text": "text"})
+    yield from rows.text[rows.split == "test"] if "split" in rows else rows.text
 
 
-def other_sources() -> pd.DataFrame:
-    rows = pd.read_parquet(DATA / "extra.parquet").astype(dict.fromkeys(LABELS, "float32"))
-    marked = pd.read_parquet(DATA / "toxic_spans.parquet").query("split != 'test'")
-    marked = marked.drop_duplicates("text").set_index("text")
-    is_marked = (rows.source == "toxic_spans") & rows.text.isin(marked.index)
-    rows["spans"] = rows.text[is_marked].map(lambda text: moved_spans(text, marked.spans[text]))
-    tidied = rows.text.map(lambda text: PLACEHOLDER.sub(" ", html.unescape(text)))
-    rows["text"] = rows.text.where(is_marked, tidied)
-    held = np.random.default_rng(0).random(len(rows)) < HELD_OUT
-    return rows.assign(split=np.where(held, "validation", "train"))
+def _tidied(text: str) -> str:
+    return " ".join(_PLACEHOLDER.sub(" ", html.unescape(text)).split())
 
 
-def add_worst_windows(rows: pd.DataFrame) -> pd.DataFrame:
-    """Add each text's most suspect window, and a linear model's suspicion of it."""
+def _joined(recipe: Recipe) -> pd.DataFrame:
+    jigsaw, extra, more, marked = (
+        pd.read_parquet(recipe.data / f"{name}.parquet")
+        for name in ("jigsaw_train", "extra", "more_english", "toxic_spans")
+    )
+    jigsaw = jigsaw.rename(columns={"comment_text": "text"}).assign(source="jigsaw")
+    chance = extra.text.map(lambda text: zlib.crc32(text.encode()) / 2**32)
+    extra["split"] = np.where(chance < recipe.settings["corpus"]["held_out"], "validation", "train")
+    spans = marked.query("split != 'test'").drop_duplicates("text").set_index("text").spans
+    extra["spans"] = extra.text.map(spans).where(extra.source == "toxic_spans")
+    as_floats = dict.fromkeys(LABELS, "float32")
+    parts = [part.astype(as_floats) for part in (jigsaw, extra, more.query("split != 'test'"))]
+    rows = pd.concat(parts, ignore_index=True).drop(columns="id")
+    # Civil Comments' raters gave these two far more rarely than Wikipedia's, for the same words.
+    rows.loc[rows.source.str.startswith("civil_"), ["severe_toxic", "obscene"]] = np.nan
+    # Spans index the text as it was given, so a text that has them stays as it is.
+    rows["text"] = rows.text.where(rows.spans.notna(), rows.text.map(_tidied))
+    keys = copy_key(rows.text)
+    also_held_out = (rows.split == "train") & keys.isin(set(keys[rows.split == "validation"]))
+    kept = (keys != "") & ~keys.isin(reserved_keys(recipe)) & ~also_held_out
+    return rows[kept].reset_index(drop=True)
+
+
+def _with_excerpts(recipe: Recipe, rows: pd.DataFrame) -> pd.DataFrame:
+    """Add each text's most suspect excerpt, and a word count model's rough scores for it.
+
+    `suspicion` is its chance of any label, and `rudeness` of swearing or an insult.
+    """
+    size = recipe.settings["corpus"]["excerpt"]
+    parts = rows.text.map(lambda text: windows(text, size)).explode().to_frame("excerpt")
     known = rows.query("source == 'jigsaw' and split == 'train'")
-    vectoriser = TfidfVectorizer(min_df=3, sublinear_tf=True)
-    linear = LogisticRegression(C=3, solver="liblinear")
-    linear.fit(vectoriser.fit_transform(known.text), known[LABELS].max(axis=1))
-    parts = rows.text.map(lambda text: windows(text, WINDOW)).explode().rename("window").to_frame()
-    parts["suspicion"] = linear.predict_proba(vectoriser.transform(parts.window))[:, 1]
+    vectoriser = TfidfVectorizer(min_df=3, sublinear_tf=True, dtype=np.float32)
+    known_terms, terms = vectoriser.fit_transform(known.text), vectoriser.transform(parts.excerpt)
+    for name, labels in (("suspicion", LABELS), ("rudeness", ["obscene", "insult"])):
+        regression = LogisticRegression(C=3, solver="liblinear", random_state=recipe.seed)
+        regression.fit(known_terms, known[labels].max(axis=1))
+        parts[name] = regression.predict_proba(terms)[:, 1]
     parts = parts.sort_values("suspicion", kind="stable")
-    words = pd.Series(linear.coef_[0], vectoriser.get_feature_names_out())
-    words[words > 0.5].to_json(WORK / "suspect_words.json")
     return rows.join(parts[~parts.index.duplicated(keep="last")])
-
-
-def main() -> None:
-    WORK.mkdir(parents=True, exist_ok=True)
-    jigsaw = pd.read_parquet(DATA / "jigsaw_train.parquet").rename(columns={"comment_text": "text"})
-    rows = pd.concat([jigsaw.assign(source="jigsaw"), other_sources()], ignore_index=True)
-    rows = rows.astype(dict.fromkeys(LABELS, "float32")).drop(columns="id")
-    rows["text"] = normalise(rows.text.tolist())
-    keys = key(rows.text)
-    seen = keys.isin(set(keys[rows.split == "validation"])) & (rows.split == "train")
-    rows = add_worst_windows(rows[(keys != "") & ~keys.isin(reserved()) & ~seen])
-    rows.to_parquet(WORK / "corpus.parquet", index=False)
-    print(rows.groupby(["source", "split"]).size())
-
-
-if __name__ == "__main__":
-    main()

@@ -1,27 +1,19 @@
-"""Drawing training rows from the corpus."""
+"""Drawing rows from the corpus, where there is no time for all of them."""
 
 import numpy as np
 import pandas as pd
 
-from comity.examples import Examples
-from settings import LABELS
+
+def draw(rows: pd.DataFrame, odds: pd.Series, count: int, seed: int) -> pd.DataFrame:
+    """Return about `count` different rows, with each one's `chance` in proportion to its odds."""
+    chance = pd.Series(1.0, rows.index)
+    if count < len(rows):
+        chance = odds * count / odds.sum()
+        for _ in range(20):  # What a certain row has to spare goes to the others.
+            chance = (chance * count / chance.sum()).clip(upper=1)
+    return rows.assign(chance=chance)[np.random.default_rng(seed).random(len(rows)) < chance]
 
 
-def jigsaw_sample(corpus: pd.DataFrame, clean: int, rng: np.random.Generator) -> pd.DataFrame:
-    """Return every labelled Jigsaw row and about `clean` others, the suspect ones first.
-
-    Weights undo most of the sampling; their cap keeps one easy row from swaying a batch.
-    """
-    rows = corpus.query("source == 'jigsaw' and split == 'train'")
-    labelled = rows.get("labelled", rows[LABELS].max(axis=1) >= 0.5).astype(bool)
-    odds = rows.suspicion**0.7 * ~labelled
-    chance = (odds * clean / odds.sum()).clip(upper=1).mask(labelled, 1)
-    rows = rows.assign(text=rows.window, weight=(1 / chance).clip(upper=4))
-    return rows[rng.random(len(rows)) < chance]
-
-
-def as_examples(rows: pd.DataFrame) -> Examples:
-    spans = [None if s is None or isinstance(s, float) else list(s) for s in rows.spans]
-    targets = rows[LABELS].to_numpy(np.float32, copy=True)
-    weights = rows.weight.fillna(1).to_numpy(np.float32, copy=True)
-    return Examples(rows.text.tolist(), tuple(LABELS), targets, weights, spans)
+def shortness(rows: pd.DataFrame) -> pd.Series:
+    """Return odds that favour short rows, which cost less and teach nearly as much."""
+    return (120 / rows.excerpt.str.len()).clip(upper=1)

@@ -1,19 +1,37 @@
-"""Where the recipe reads and writes, and what both bundled models share."""
+"""The recipe's settings, and where it reads and writes."""
 
-import os
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-DATA = Path(os.environ.get("COMITY_DATA", "../shared/data"))
-WORK = Path(os.environ.get("COMITY_WORK", "build/recipe"))
+import pandas as pd
+
+from comity.atomic import replacing
+
 LABELS = ["toxic", "severe_toxic", "obscene", "threat", "insult", "identity_hate"]
-HATE_SOURCES = ["dynahate", "measuring_hate_speech", "hatemoji_build", "edos"]
-WINDOW = 480
-"""The most characters of a row that the dearer networks train on."""
-DEFAULT_WINDOW, FAST_WINDOW = 900, 1200
-TOKEN_LIMIT = 192
-TEACHER = "FacebookAI/roberta-base"
-STUDENT = "sentence-transformers/all-MiniLM-L6-v2"
-GLOVE = Path(os.environ.get("COMITY_GLOVE", WORK / "glove.840B.300d.txt"))
-DICTIONARIES = Path(os.environ.get("COMITY_DICTIONARIES", "/usr/share/dict"))
-PRIORS = [-1.5, -4.0, -2.5, -4.0, -2.5, -3.0]
-"""Roughly the logit of each label's share of the training rows."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`settings` is the content of `settings.toml`; `work` holds all that the steps make."""
+
+    settings: dict[str, Any]
+    data: Path
+    work: Path
+
+    @property
+    def seed(self) -> int:
+        return int(self.settings["seed"])
+
+    def file(self, name: str, write: Callable[[Path], object]) -> Path:
+        """Return a work file, having written it unless an earlier run did."""
+        path = self.work / name
+        if not path.exists():
+            with replacing(path) as draft:
+                write(draft)
+        return path
+
+    def table(self, name: str, make: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+        """Return a work table, having made it unless an earlier run did."""
+        return pd.read_parquet(self.file(f"{name}.parquet", lambda path: make().to_parquet(path)))

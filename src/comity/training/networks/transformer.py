@@ -41,6 +41,8 @@ class TransformerNetwork(nn.Module):
                 nn.Linear(128, labels),
             )
         self.blamer = nn.Linear(width, 1) if blames else None
+        if hasattr(encoder, "embeddings"):
+            encoder.embeddings.register_forward_hook(_in_autocast_precision)
 
     def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
         """Map ids and mask (texts, tokens) to logits (texts, labels) and blame (all tokens,)."""
@@ -69,6 +71,11 @@ class TransformerNetwork(nn.Module):
             depth = next((int(part) for part in name.split(".") if part.isdigit()), None)
             if name.startswith("embeddings.") or (depth is not None and depth < layers):
                 parameter.requires_grad_(False)
+
+
+def _in_autocast_precision(module: nn.Module, inputs: object, vectors: Tensor) -> Tensor:
+    """On a CPU, float32 embeddings would keep every residual sum in float32, at twice the cost."""
+    return vectors.bfloat16() if torch.is_autocast_enabled("cpu") else vectors
 
 
 def _without_dropout(config: Any) -> Any:
