@@ -11,7 +11,7 @@ import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from comity.scoring.text.windows import windows
+from comity.scoring.text.windows import Windows
 from recipes.settings import LABELS, Recipe
 
 # Some sources lost their links and handles, so those that remain would give the source away.
@@ -37,7 +37,9 @@ def reserved_keys(recipe: Recipe) -> set[str]:
     """Return the keys of every text that is reported on, and so must not be trained on."""
     patterns = recipe.settings["corpus"]["reserved"]
     paths = [path for pattern in patterns for path in recipe.data.glob(pattern)]
-    return set(copy_key(pd.Series([text for path in paths for text in _test_texts(path)], dtype=str)))
+    return set(
+        copy_key(pd.Series([text for path in paths for text in _test_texts(path)], dtype=str))
+    )
 
 
 def _test_texts(path: Path) -> Iterator[str]:
@@ -79,7 +81,7 @@ def _with_excerpts(recipe: Recipe, rows: pd.DataFrame) -> pd.DataFrame:
     `suspicion` is its chance of any label, and `rudeness` of swearing or an insult.
     """
     size = recipe.settings["corpus"]["excerpt"]
-    parts = rows.text.map(lambda text: windows(text, size)).explode().to_frame("excerpt")
+    parts = rows.text.map(Windows(size).split).explode().to_frame("excerpt")
     known = rows.query("source == 'jigsaw' and split == 'train'")
     vectoriser = TfidfVectorizer(min_df=3, sublinear_tf=True, dtype=np.float32)
     known_terms, terms = vectoriser.fit_transform(known.text), vectoriser.transform(parts.excerpt)

@@ -10,7 +10,7 @@ import torch
 from tqdm import tqdm
 
 from comity.examples import Examples
-from comity.scoring.tokenizers.reader import Reader
+from comity.scoring.tokenizers.base import Tokenizer
 from comity.training.loop import Schedule, fit
 from recipes.settings import Recipe
 
@@ -28,7 +28,7 @@ def train(
     recipe: Recipe,
     name: str,
     network: torch.nn.Module,
-    tokenizer: Reader,
+    tokenizer: Tokenizer,
     epoch: Callable[[int], Examples],
     schedule: dict[str, Any],
 ) -> None:

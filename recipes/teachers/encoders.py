@@ -9,7 +9,7 @@ import pandas as pd
 import torch
 
 from comity.examples import Examples
-from comity.scoring.tokenizers.reader import Reader
+from comity.scoring.tokenizers.base import Tokenizer
 from comity.training.builders import output_layer
 from comity.training.networks.transformer import TransformerNetwork, load_encoder
 from recipes.corpus import corpus
@@ -48,7 +48,9 @@ def _training_rows(recipe: Recipe, row_factor: float) -> pd.DataFrame:
         some = rows[rows.source == source]
         abusive = some[LABELS].max(axis=1) >= 0.5
         # Abuse and the harmless rows that look like it teach the most, as do the rare labels.
-        odds = (some.suspicion**0.6).clip(lower=0.02 if source == "jigsaw" else 0.2).mask(abusive, 0.6)
+        odds = (
+            (some.suspicion**0.6).clip(lower=0.02 if source == "jigsaw" else 0.2).mask(abusive, 0.6)
+        )
         if source == "jigsaw":
             odds *= 1 + 3 * some[["threat", "identity_hate"]].max(axis=1)
         drawn = draw(some, odds * shortness(some), round(count * row_factor), recipe.seed)
@@ -58,7 +60,7 @@ def _training_rows(recipe: Recipe, row_factor: float) -> pd.DataFrame:
     return rows.assign(text=plain(rows), spans=None)
 
 
-def trained(recipe: Recipe, size: str) -> tuple[TransformerNetwork, Reader]:
+def trained(recipe: Recipe, size: str) -> tuple[TransformerNetwork, Tokenizer]:
     """Return the `large` or the `small` teacher."""
     settings = recipe.settings["teachers"][size]
     torch.manual_seed(recipe.seed)
