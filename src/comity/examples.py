@@ -23,6 +23,12 @@ class Examples:
     weights: NDArray[np.float32]
     spans: Sequence[Spans | None] | None = None
     splits: Sequence[str] | None = None
+    groups: Sequence[str] | None = None
+    """Each row's value in the column that figures are broken down by."""
+    places: Sequence[str] | None = None
+    """Where each row was read, such as "labels.csv, line 7"."""
+    left_out: int = 0
+    """How many rows of the files were broken, or had no text, label or weight."""
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -36,4 +42,6 @@ class Examples:
             self.weights[rows],
             None if self.spans is None else [self.spans[row] for row in rows],
             None if self.splits is None else [self.splits[row] for row in rows],
+            None if self.groups is None else [self.groups[row] for row in rows],
+            None if self.places is None else [self.places[row] for row in rows],
         )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from comity.examples import Examples
 from comity.tables.formats import FORMATS
+from comity.tables.label_columns import parse_label_columns
 from comity.tables.labelled import LabelOptions, read_examples
 from comity.tables.table import ReadOptions
 
@@ -32,13 +33,26 @@ def add_labels(parser: argparse.ArgumentParser) -> None:
     add_reading(parser)
     group = parser.add_argument_group("labels")
     group.add_argument("--labels", metavar="A,B", help="the label columns; by default, all found")
+    group.add_argument(
+        "--label",
+        action="append",
+        default=[],
+        metavar="LABEL=COLUMN[:A,B]",
+        help="read a label from that column; with values, those mean yes. May be repeated",
+    )
     group.add_argument("--labels-file", metavar="FILE", help="labels kept apart, matched by id")
     group.add_argument("--weight-column", metavar="NAME", help="by default `weight`, if present")
 
 
 def examples(
-    files: Sequence[str], options: argparse.Namespace, expected: Sequence[str] = ()
+    files: Sequence[str],
+    options: argparse.Namespace,
+    expected: Sequence[str] = (),
+    group_column: str | None = None,
 ) -> Examples:
     labels = list(dict.fromkeys(filter(None, map(str.strip, (options.labels or "").split(",")))))
-    wanted = LabelOptions(labels, expected, options.labels_file, options.weight_column)
+    columns = parse_label_columns(options.label)
+    wanted = LabelOptions(
+        labels, expected, options.labels_file, options.weight_column, columns, group_column
+    )
     return read_examples(files, reading(options), wanted)

@@ -11,6 +11,7 @@ from comity.jobs.planning import refuse_overwriting
 from comity.reports.render import figure
 from comity.study.plan import read_plan
 from comity.study.report import FILES, write_study
+from comity.tables.label_columns import parse_label_columns
 from comity.tables.labelled import LabelOptions, read_examples
 from comity.tables.locations import Location
 from comity.tables.table import log
@@ -41,7 +42,8 @@ def run(options: argparse.Namespace) -> int:
     refuse_overwriting(list(map(Location, options.train + options.test)), outputs)
     rows = file_options.examples(options.train, options)
     check_learnable(rows)
-    wanted = LabelOptions(rows.labels, (), options.test_labels, options.weight_column)
+    columns = parse_label_columns(options.label)
+    wanted = LabelOptions(rows.labels, (), options.test_labels, options.weight_column, columns)
     test = read_examples(options.test, file_options.reading(options), wanted)
     test = sample(test, plan.test_sample, 0)
     check_learnable(test, "the test file")

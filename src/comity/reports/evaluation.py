@@ -81,7 +81,7 @@ def worst_mistakes(
     model: Classifier | None = None,
 ) -> list[Mistakes]:
     """Return each label's worst mistakes; with a model, the words to blame are marked."""
-    places = getattr(rows, "places", None)
+    places = rows.places
 
     def quoted(wrong: Mask, score: Floats, sign: int) -> list[Quote]:
         found = np.flatnonzero(wrong)

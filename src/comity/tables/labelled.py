@@ -1,8 +1,8 @@
 """Reading labelled rows."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -20,16 +20,12 @@ from comity.tables.columns import (
     texts_of,
 )
 from comity.tables.formats import find_files, open_table, split_name
+from comity.tables.label_columns import LabelColumn, as_number
 from comity.tables.locations import Location
 from comity.tables.table import ReadOptions, Table, log
 
-_WORDS = dict.fromkeys(("true", "yes", "y", "t"), 1.0) | dict.fromkeys(
-    ("false", "no", "n", "f"), 0.0
-)
-_UNKNOWN = ("", "na", "n/a", "#n/a", "nan", "null", "none")
 _NOT_LABELS = ("weight", "split", "flagged", "supported", "index", "")
 _USUAL = ("toxic", "severe_toxic", "obscene", "threat", "insult", "identity_hate")
-_UNSCORED = -1  # Kaggle's mark.
 
 
 @dataclass(frozen=True)
@@ -39,6 +35,12 @@ class LabelOptions:
     expected: Sequence[str] = ()
     labels_file: str | None = None
     weight_column: str | None = None
+    columns: Mapping[str, LabelColumn] = field(default_factory=dict)
+    """For the labels that are not in a column of their own name."""
+    group_column: str | None = None
+
+    def column_of(self, label: str) -> LabelColumn:
+        return self.columns.get(label, LabelColumn(label))
 
 
 @dataclass
@@ -58,7 +60,7 @@ class _Sheet:
     def numbers(self, column: int, texts: list[str], what: str, most: float) -> list[float]:
         # A row with no text, such as a spreadsheet's totals, is not used and so cannot be wrong.
         pairs = zip(self.cells[column], texts, strict=True)
-        values = [_number(cell) if text else math.nan for cell, text in pairs]
+        values = [as_number(cell) if text else math.nan for cell, text in pairs]
         for place, cell, value in zip(self.places, self.cells[column], values, strict=True):
             if value is None or value < 0 or value > most:
                 name = self.table.columns[column]
@@ -83,17 +85,23 @@ def read_examples(files: Sequence[str], reading: ReadOptions, options: LabelOpti
     if not pairs or len(keys) > 1:
         text_column(keys[0].table)
         raise InputError("give one file of labels, and one or more with the texts")
-    labels = tuple(options.labels or _label_names([key for _, key in pairs], options.expected))
-    for label in labels:
-        if all(find(key.table, label) is None for _, key in pairs):
-            require(pairs[0][1].table, label)
-    parts = [_examples(sheet, key, labels, options.weight_column) for sheet, key in pairs]
+    keys = [key for _, key in pairs]
+    labels = tuple(dict.fromkeys([*options.columns, *(options.labels or _found(keys, options))]))
+    for source in map(options.column_of, labels):
+        found = [key.cells[n] for key in keys if (n := find(key.table, source.name)) is not None]
+        if not found:
+            require(keys[0].table, source.name)
+        if source.positives:
+            source.check(cell for cells in found for cell in cells)
+    parts = [_examples(sheet, key, labels, options) for sheet, key in pairs]
     rows = Examples(
         [text for part in parts for text in part.texts],
         labels,
         np.concatenate([part.targets for part in parts]),
         np.concatenate([part.weights for part in parts]),
         splits=[split for part in parts for split in part.splits or ()],
+        groups=[group for part in parts for group in part.groups or ()] or None,
+        places=[sheet.table.at(place) for sheet, _ in pairs for place in sheet.places],
     )
     usable = ~np.isnan(rows.targets).all(axis=1) & (rows.weights > 0)
     usable &= np.array([bool(text.strip()) for text in rows.texts], np.bool_)
@@ -101,7 +109,8 @@ def read_examples(files: Sequence[str], reading: ReadOptions, options: LabelOpti
         raise InputError(f"{pairs[0][0].table.name} has no row with both a text and a label")
     if not usable.all():
         log.info("left out %s rows with no text, no label or no weight", f"{(~usable).sum():,}")
-    return rows.take(np.flatnonzero(usable))
+    left_out = int((~usable).sum()) + sum(len(s.table.skipped - {*s.places}) for s, _ in pairs)
+    return replace(rows.take(np.flatnonzero(usable)), left_out=left_out)
 
 
 def _load(location: Location, reading: ReadOptions, may_lack_text: bool) -> _Sheet:
@@ -143,8 +152,12 @@ def _joined(sheet: _Sheet, key: _Sheet) -> _Sheet:
     return key.take([rows[name] for name in names])
 
 
-def _label_names(sheets: list[_Sheet], expected: Sequence[str]) -> list[str]:
-    if expected:
+def _found(sheets: list[_Sheet], options: LabelOptions) -> list[str]:
+    """Return the labels that have a column of their own name, which no other label is read from."""
+    taken = {
+        plain(name) for name in (*options.columns, *(c.name for c in options.columns.values()))
+    }
+    if expected := options.expected:
         found = [n for n in expected if any(find(sheet.table, n) is not None for sheet in sheets)]
         wanted = f"none of the model's labels ({', '.join(expected)})"
     else:
@@ -156,10 +169,16 @@ def _label_names(sheets: list[_Sheet], expected: Sequence[str]) -> list[str]:
         }
         found = [key if key in _USUAL else name for key, name in by_plain.items()]
         wanted = "no column of 0/1, true/false or yes/no labels"
-        log.info("labels: %s (choose others with --labels)", ", ".join(found) or "none")
-    if not found:
+    found = [name for name in found if plain(name) not in taken]
+    if not expected:
+        every = ", ".join([*options.columns, *found])
+        log.info("labels: %s (choose others with --labels)", every or "none")
+    if not (found or options.columns):
         table = sheets[0].table
-        raise InputError(f"{table.name} has {wanted}; {listing(table.columns)}")
+        raise InputError(
+            f"{table.name} has {wanted}; {listing(table.columns)}. Read one as a label with "
+            "--label LABEL=COLUMN, or with --label LABEL=COLUMN:A,B for the values that mean yes"
+        )
     return found
 
 
@@ -167,29 +186,23 @@ def _is_label(name: str, cells: list[Any]) -> bool:
     """Judge by most of the cells, so that one typo is reported and does not hide a column."""
     if name in (*_NOT_LABELS, "id") or name.endswith(("_id", "_score")):
         return False
-    values = [v for v in map(_number, cells) if v is None or not math.isnan(v)]
+    values = [v for v in map(as_number, cells) if v is None or not math.isnan(v)]
     fitting = sum(value is not None and 0 <= value <= 1 for value in values)
     return bool(values) and (name in _USUAL or fitting >= 0.9 * len(values))
 
 
-def _number(cell: Any) -> float | None:
-    """Return a cell as a number: NaN if it is unknown, None if it is not a number."""
-    if not isinstance(cell, int | float):
-        text = as_text(cell).strip().lower()
-        if text in _UNKNOWN or text in _WORDS:
-            return _WORDS.get(text, math.nan)
-        try:
-            cell = float(text.replace(",", "."))
-        except ValueError:
-            return None
-    return math.nan if cell == _UNSCORED else float(cell)
-
-
-def _examples(sheet: _Sheet, key: _Sheet, labels: tuple[str, ...], weight: str | None) -> Examples:
+def _examples(
+    sheet: _Sheet, key: _Sheet, labels: tuple[str, ...], options: LabelOptions
+) -> Examples:
     assert sheet.texts is not None
+    weight = options.weight_column
     targets = np.full((len(sheet.texts), len(labels)), np.nan, np.float32)
-    for number, label in enumerate(labels):
-        if (column := find(key.table, label)) is not None:
+    for number, source in enumerate(map(options.column_of, labels)):
+        if (column := find(key.table, source.name)) is None:
+            continue
+        if source.positives:
+            targets[:, number] = source.targets(key.cells[column])
+        else:
             targets[:, number] = key.numbers(column, sheet.texts, "0 to 1, true/false or yes/no", 1)
     weights = np.ones(len(targets), np.float32)
     holder = sheet if find(sheet.table, weight or "weight") is not None else key
@@ -202,4 +215,12 @@ def _examples(sheet: _Sheet, key: _Sheet, labels: tuple[str, ...], weight: str |
             raise InputError(f"{holder.table.at(place)}: the weight is missing or negative")
     column = find(sheet.table, "split")
     splits = [""] * len(targets) if column is None else list(map(plain, sheet.cells[column]))
-    return Examples(sheet.texts, labels, targets, weights, splits=splits)
+    groups = _groups(sheet, key, options.group_column) if options.group_column else None
+    return Examples(sheet.texts, labels, targets, weights, splits=splits, groups=groups)
+
+
+def _groups(sheet: _Sheet, key: _Sheet, name: str) -> list[str]:
+    holder = key if find(key.table, name) is not None else sheet
+    if (column := require(holder.table, name)) == holder.text:
+        raise InputError(f"rows cannot be grouped by {name!r}, which holds the text")
+    return list(map(as_text, holder.cells[column]))
