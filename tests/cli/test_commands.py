@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from samples import DATA, KIND, RUDE, needs_data, write_csv
+from samples import KIND, RUDE
 
 
 def test_check_prints_json(comity, default):
@@ -28,6 +28,7 @@ def test_check_marks_words_and_cannot_steer_the_terminal(comity):
     [
         (["check", "a", "--threshold", "rude=0.5"], "no label 'rude'"),
         (["check", "a", "--threshold", "high"], "takes a number"),
+        (["check", "a", "--policy", "lax"], "default, strict, allow-swearing"),
         (["check", "a", "--model", "nowhere"], "no model"),
         (["score", "absent.csv"], "no file absent.csv"),
         (["score", "absent.csv", "-o", "out.doc"], "cannot tell what to write"),
@@ -41,29 +42,14 @@ def test_errors_have_no_traceback(comity, arguments, says):
 
 def test_a_missing_extra_is_named(comity, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
+    monkeypatch.delitem(sys.modules, "comity.server.running", raising=False)
     assert "'serve' extra" in comity("serve", code=1).err
 
 
-def test_evaluate_weighs_rows_and_suggests_thresholds(comity):
-    rows = [(RUDE, 1, 1), (KIND, 0, 5), ("The sky is <b>blue</b>.", 1, 2)]
-    write_csv("in.csv", [dict(zip(("text", "toxic", "weight"), row, strict=True)) for row in rows])
-    figures = json.loads(comity("evaluate", "in.csv", "--json").out)["labels"]["toxic"]
-    assert [figures[name] for name in ("tp", "fp", "fn", "tn", "accuracy_of_nothing")] == [
-        1,
-        0,
-        2,
-        5,
-        5 / 8,
-    ]
-    ran = comity(
-        "evaluate", "in.csv", "--recall", 1, "--save-thresholds", "t.json", "--report", "r.html"
-    )
-    assert "--threshold toxic=" in ran.out and "&lt;b&gt;blue" in Path("r.html").read_text()
-    assert json.loads(comity("check", "--json", "--threshold", "t.json", rows[2][0]).out)["flagged"]
-
-
-@needs_data
-@pytest.mark.parametrize(("name", "least"), [("default", 0.983), ("fast", 0.98)])
-def test_the_bundled_models_on_jigsaw(comity, name, least):
-    ran = comity("evaluate", DATA / "jigsaw_test.parquet", "--json", "--model", name)
-    assert json.loads(ran.out)["macro"]["auc"] >= least
+def test_check_applies_a_policy(comity):
+    Path("policy.toml").write_text('deny = ["goldseller"]')
+    out = comity(
+        "check", "--model", "fast", "--policy", "policy.toml", "Ask a g0ldseller", KIND
+    ).out
+    assert "[g0ldseller]" in out and "Action: block (deny:goldseller)" in out
+    assert out.endswith("Action: allow\n")

@@ -9,6 +9,7 @@ from sklearn import metrics
 from comity.examples import Examples
 from comity.metrics.bootstrap import interval, resampled_aucs
 from comity.metrics.calibration import calibration_error, fit_sigmoid
+from comity.metrics.comparison import compare
 from comity.metrics.curves import Ranking, mean_auc
 from comity.metrics.summary import summarise
 from comity.metrics.thresholds import for_f1, for_precision, for_recall
@@ -59,7 +60,7 @@ def test_unknown_labels_are_left_out_and_an_undefined_auc_is_nan():
         Examples([""] * 3, ("a", "b"), truth, np.ones(3)), scores, {"a": 0.5, "b": 0.5}
     )
     assert summary.labels["a"]["fp"] == 0 and math.isnan(summary.labels["b"]["auc"])
-    assert summary.macro["auc"] == 1
+    assert [summary.macro[name] for name in ("auc", "precision", "recall", "f1", "mcc")] == [1] * 5
 
 
 @given(seeds, st.floats(0.1, 1))
@@ -98,3 +99,15 @@ def test_the_bootstrap_is_paired():
     low, high = interval(resampled)
     assert low < mean_auc(truth, scores, weights) < high
     assert interval(resampled - resampled_aucs(truth, scores**2, weights)) == (0, 0)
+
+
+def test_a_comparison_resamples_rows_whatever_their_weights_add_up_to():
+    truth, scores, weights = drawn(0, rows=200)
+    thresholds = {"a": 0.5, "b": 0.5}
+    better, worse = (scores, thresholds), (drawn(1, rows=200)[1], thresholds)
+    light, heavy = (Examples([""] * 200, ("a", "b"), truth, weights * n) for n in (1, 64))
+    comparison = compare(light, worse, better)
+    gain = summarise(light, *better).labels["b"]["f1"] - summarise(light, *worse).labels["b"]["f1"]
+    assert comparison.labels["b"]["f1"].difference == pytest.approx(gain)
+    assert 0 < comparison.macro["auc"].low < comparison.macro["auc"].high
+    assert compare(heavy, worse, better) == comparison

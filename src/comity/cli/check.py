@@ -36,7 +36,8 @@ def run(options: argparse.Namespace) -> None:
     live = piped and not sys.stdin.seekable()
     results = map(model.classify, again) if live else model.classify_many(again)
     for text, result in zip(texts, results, strict=True):
-        spans = model.explain(text) if (options.explain if options.json else result.flagged) else []
+        blamed = options.explain if options.json else result.flagged or result.action != "allow"
+        spans = model.explain(text) if blamed else []
         if options.json:
             extra = {"spans": list(map(asdict, spans))} if options.explain else {}
             print(json.dumps(result.as_dict() | extra), flush=live)
@@ -69,5 +70,9 @@ def _shown(text: str, result: Result, spans: list[Span]) -> str:
         verdict = "  flagged" * (label in result.labels)
         lines.append(f"  {printable(label):{width}}  {bar} {score:.3f}{verdict}")
     if not result.supported:
-        lines.append("  This is not English, so a low score does not mean that it is clean.")
+        lines.append(
+            f"  The model lacks this language ({result.language}), "
+            "so a low score does not mean that the text is clean."
+        )
+    lines.append(f"  Action: {result.action}" + printable(f" ({result.rule})") * bool(result.rule))
     return "\n".join(lines)

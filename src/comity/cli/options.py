@@ -9,8 +9,12 @@ from comity.scoring.classifier import Classifier
 from comity.scoring.policy.presets import PRESETS
 
 
-def add_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", default="default", help="default, fast or a model folder")
+def add_model(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
+    names = "default, fast or a model folder"
+    if several:
+        parser.add_argument("--model", action="append", help=f"{names}; repeat it to compare")
+    else:
+        parser.add_argument("--model", default="default", help=names)
     parser.add_argument(
         "--threshold",
         "--thresholds",
@@ -25,7 +29,8 @@ def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--threads", type=int, help="by default, as many as the process may use")
 
 
-def classifier(options: argparse.Namespace) -> Classifier:
+def classifier(options: argparse.Namespace, model: str | None = None) -> Classifier:
+    """Load `model`, or else the one that the options name, with their thresholds and policy."""
     every = None
     own: dict[str, float] = {}
     for given in options.threshold:
@@ -43,7 +48,6 @@ def classifier(options: argparse.Namespace) -> Classifier:
             raise InputError(
                 f"--threshold takes a number, LABEL=NUMBER or a JSON file of them, not {given!r}"
             ) from error
-    model = Classifier(
-        options.model, thresholds=every, policy=options.policy, threads=options.threads
-    )
-    return model.with_thresholds(own)
+    return Classifier(
+        model or options.model, thresholds=every, policy=options.policy, threads=options.threads
+    ).with_thresholds(own)

@@ -19,7 +19,8 @@ class Summary:
     """Figures for each label, their means (`macro`), and those of all labels pooled (`micro`).
 
     `accuracy_of_nothing` is what flagging no row would get. `exact_match` is the share of rows
-    with every label right. A figure that the rows cannot give is NaN.
+    with every label right. A figure that the rows cannot give is NaN, and a label with no
+    positive row is left out of the means.
     """
 
     rows: int
@@ -32,10 +33,8 @@ class Summary:
 
 def summarise(rows: Examples, scores: Array, thresholds: Mapping[str, float]) -> Summary:
     """Measure scores, whose columns follow `rows.labels`."""
-    known, truth = ~np.isnan(rows.targets), rows.targets >= POSITIVE
-    fired = (scores >= np.array([thresholds[label] for label in rows.labels])) & known
-    weights = rows.weights.astype(np.float64)
-    cells = (truth & fired, ~truth & fired, truth & ~fired, ~truth & ~fired & known)
+    tp, fp, fn, tn = cells = confusion(rows, scores, thresholds)
+    known, weights = tp | fp | fn | tn, rows.weights.astype(np.float64)
     counts = np.array([weights @ cell for cell in cells])
     labels = {}
     for column, curve in enumerate(curves(rows.targets, scores, weights)):
@@ -48,15 +47,23 @@ def summarise(rows: Examples, scores: Array, thresholds: Mapping[str, float]) ->
             "threshold": thresholds[rows.labels[column]],
         }
     averaged = [name for name in labels[rows.labels[0]] if name not in (*COUNTS, "threshold")]
+    present = [figures for figures in labels.values() if figures["tp"] + figures["fn"]]
     scored = weights * known.any(axis=1)
     return Summary(
         rows=int(known.any(axis=1).sum()),
         labels=labels,
-        macro={name: defined_mean(each[name] for each in labels.values()) for name in averaged},
+        macro={name: defined_mean(each[name] for each in present) for name in averaged},
         micro=_from_counts(*counts.sum(axis=1)),
-        exact_match=float(ratio(scored @ (truth == fired).all(axis=1), scored.sum())),
-        exact_match_of_nothing=float(ratio(scored @ ~truth.any(axis=1), scored.sum())),
+        exact_match=float(ratio(scored @ ~(fp | fn).any(axis=1), scored.sum())),
+        exact_match_of_nothing=float(ratio(scored @ ~(tp | fn).any(axis=1), scored.sum())),
     )
+
+
+def confusion(rows: Examples, scores: Array, thresholds: Mapping[str, float]) -> list[Array]:
+    """Return a mask (rows, labels) for each of `COUNTS`. An unknown label is in none."""
+    positive, negative = rows.targets >= POSITIVE, rows.targets < POSITIVE
+    fired = scores >= np.array([thresholds[label] for label in rows.labels])
+    return [positive & fired, negative & fired, positive & ~fired, negative & ~fired]
 
 
 def _from_counts(tp: float, fp: float, fn: float, tn: float) -> Figures:
@@ -70,4 +77,6 @@ def _from_counts(tp: float, fp: float, fn: float, tn: float) -> Figures:
         "accuracy_of_nothing": (tn + fp, total),
     }
     figures = {name: float(ratio(*pair)) if total else math.nan for name, pair in shares.items()}
+    if not tp + fn:
+        figures |= dict.fromkeys(("precision", "recall", "f1", "mcc"), math.nan)
     return figures | dict(zip(COUNTS, map(float, (tp, fp, fn, tn)), strict=True))
