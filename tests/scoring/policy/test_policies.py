@@ -145,3 +145,13 @@ def test_a_model_with_other_labels_gets_presets_from_its_own_thresholds():
     for label in model.labels:
         assert strict.review[label] < default.review[label] < default.block[label]
         assert 0.5 <= strict.block[label] <= default.block[label]
+
+
+def test_the_bundled_presets(model):
+    default, strict = model.policy, model.with_policy("strict").policy
+    for label, threshold in model.thresholds.items():
+        assert strict.review[label] < default.review[label] <= threshold
+    assert all(strict.block[label] <= default.block[label] for label in default.block)
+    texts = [KIND, "Holy shit, this is a great update!", "Fuck you, you stupid fucking idiot."]
+    assert model.with_policy("allow-swearing").judge(texts).actions == ["allow", "allow", "block"]
+    assert model.judge(texts).actions[::2] == ["allow", "block"]
