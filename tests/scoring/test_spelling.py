@@ -24,11 +24,14 @@ def lexicon():
 
 
 READER = LexiconTokenizer(lexicon(), limit=50)
-SPELLER = CorrectSpelling(READER.lexicon)._speller
-mend = SPELLER.mend
+SPELLER = CorrectSpelling(READER.lexicon)
 texts = st.lists(
     st.sampled_from([*RATED, "stpid", "eejit"]) | st.text("aestuplid015*#@!(-_.,'\" ", max_size=90)
 ).map(lambda parts: normalise([" ".join(parts)])[0])
+
+
+def mend(text):
+    return SPELLER.apply([text])[0]
 
 
 @pytest.mark.parametrize(
@@ -62,13 +65,13 @@ def test_punctuation_numbers_known_words_and_names_stay(text):
 
 @given(texts)
 def test_each_mended_character_points_into_the_text_in_order(text):
-    mended, origin = SPELLER.mend_with_origin(text, np.arange(len(text)))
+    mended, origin = SPELLER.apply_with_origin(text)
     assert mended == mend(text) and len(origin) == len(mended)
     assert (np.diff(origin) >= 0).all() and origin.max(initial=-1) < len(text)
 
 
 def test_a_mended_word_points_at_all_that_was_written():
-    mended, origin = SPELLER.mend_with_origin("a stpd loser", np.arange(12))
+    mended, origin = SPELLER.apply_with_origin("a stpd loser")
     assert mended == "a stupid loser" and origin[[2, 7, 9]].tolist() == [2, 5, 7]
 
 

@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comity.scoring.text.normalise import normalise, normalise_with_origin
-from comity.scoring.text.preparation import PREPARATIONS
 from samples import KIND, RUDE
 
 tricky = st.text(
@@ -39,14 +38,6 @@ def test_origins_rise_and_lie_in_the_text(text):
     clean, origin = normalise_with_origin(text)
     assert clean == normalise([text])[0] and len(origin) == len(clean)
     assert list(origin) == sorted(origin) and all(0 <= place < len(text) for place in origin)
-
-
-@pytest.mark.parametrize(
-    ("arm", "prepared"),
-    [("raw", "You're NOT well-read, 2!"), ("no-pp", "you're not well read 2"), ("pp", "wellread")],
-)
-def test_the_papers_arms(arm, prepared):
-    assert PREPARATIONS[arm](["You're NOT\nwell-read, 2!"]) == [prepared]
 
 
 @pytest.mark.parametrize("word", ["idiot", "ID1OT", "i d i o t", "id\u200biot", "𝐢𝐝𝐢𝐨𝐭"])

@@ -61,6 +61,8 @@ codecs.register_error("comity.fold", _fold_run)
 
 def fold(text: str) -> bytes:
     """Return the text as ASCII: no accents or invisible marks, and emoji as their names."""
+    if len(text.encode("ascii", "ignore")) < 0.9 * len(text):  # Too many stretches to call for.
+        return text.translate(_FOLDS).encode()
     return text.encode("ascii", "comity.fold")
 
 

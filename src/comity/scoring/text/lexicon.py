@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-
-from comity.scoring.text.costs import SpellingCosts
-from comity.scoring.text.spelling import Speller
 
 UNKNOWN = 1
 """The row of every word that the lexicon lacks. Row 0 is padding."""
@@ -30,7 +28,9 @@ class Lexicon:
     """
     used: NDArray[np.uint8]
     disguised: NDArray[np.uint8]
-    """The speller's log-probabilities, in units; 0 for a word that it does not rate."""
+    """Log-probabilities, in units, of being written at all and of being the word that a writer
+    disguises. 0 marks a word with no rating; only those rated as disguised are candidates.
+    """
 
     @classmethod
     def load(cls, path: Path) -> "Lexicon":
@@ -50,34 +50,39 @@ class Lexicon:
         return int(self.rows.max()) + 1
 
     def owners(self) -> NDArray[np.intp]:
-        """Return, for each row, the place of the first word that has it."""
+        """Return, for each row, the index of the first word that has it."""
         owners = np.zeros(self.size, np.intp)
-        places = np.flatnonzero(self.rows > 0)[::-1]
-        owners[self.rows[places]] = places
+        indices = np.flatnonzero(self.rows > 0)[::-1]
+        owners[self.rows[indices]] = indices
         return owners
 
-    def speller(self, costs: SpellingCosts | None = None) -> Speller:
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """The usual spelling of every word, which for most is the word itself."""
+        spellings = dict(zip(self.words, self.words, strict=True))
+        wrong = np.flatnonzero(self.rows < 0)
+        for index, owner in zip(wrong, self.owners()[-self.rows[wrong]], strict=True):
+            spellings[self.words[index]] = self.words[owner]
+        return spellings
+
+    @cached_property
+    def log_probabilities(self) -> tuple[dict[str, float], dict[str, float]]:
+        """`used` and `disguised` by word, for the words that have them."""
         words = np.array(self.words, object)
-        usual = np.where(self.rows < 0, words[self.owners()[abs(self.rows)]], words)
         used, disguised = (
             dict(zip(words[units > 0], (units[units > 0] * UNIT).tolist(), strict=True))
             for units in (self.used, self.disguised)
         )
-        return Speller(
-            dict(zip(self.words, usual.tolist(), strict=True)),
-            used,
-            disguised,
-            costs or SpellingCosts(),
-        )
+        return used, disguised
 
     def without_own_row(self, wanted: Iterable[str]) -> list[str]:
         """Return the wanted words that are unknown, or share another word's row."""
         settled = {*self.owners()[UNKNOWN + 1 :].tolist(), *np.flatnonzero(self.rows < 0).tolist()}
-        skipped = {self.words[place] for place in settled}
+        skipped = {self.words[index] for index in settled}
         return [word for word in wanted if word not in skipped]
 
     def extended(self, new: list[str]) -> "Lexicon":
-        """Return the lexicon with a further row for each word, which the speller may then guess."""
+        """Return the lexicon with a further row for each word, which becomes a candidate too."""
         moved = set(new)
         kept = np.array([word not in moved for word in self.words])
         rates = [round(_NEW_WORD / UNIT) * (word.isalpha() and len(word) > 3) for word in new]

@@ -1,116 +1,121 @@
-"""Mending misspelt and disguised words: each becomes the known words most likely meant."""
+"""Correcting misspelt and disguised words: each becomes the known words most likely meant."""
 
 import re
-from collections.abc import Mapping
-from functools import cache, lru_cache, partial
+from collections.abc import Iterator
+from functools import cached_property
 
-import numpy as np
-
-from comity.scoring.arrays import Indices
+from comity.scoring.text.candidates import CandidateFinder
 from comity.scoring.text.costs import SpellingCosts
-from comity.scoring.text.guesses import Guess, Guesser
+from comity.scoring.text.draft import Draft
+from comity.scoring.text.words import Candidate, WordModel
 
 # A word, with any marks that may be part of a disguise. A longer run is taken in stretches.
-_WORD = re.compile(r"[a-z0-9*#%@$!|(+^&_.,'/~-]{1,64}")
-_PART = re.compile(r"[a-z0-9]+(?:'(?:s|m|d|re|ve|ll|t)\b)?")
-_EDGES = re.compile(r"([^a-z0-9]*)(.*?)([^a-z0-9]*)")
-_PRONOUNCEABLE = re.compile(r"[a-z]+[aeiouy][a-z]*")
-_TELLING = re.compile(r"[*#%@$|+^0-9]|[!(]\w")  # Marks that may stand for letters.
+_WORD = re.compile(r"[A-Za-z0-9*#%@$!|(+^&_.,'/~-]{1,64}")
+_PART = re.compile(r"([a-z0-9]+(?:'(?:s|m|d|re|ve|ll|t)\b)?)", re.IGNORECASE | re.ASCII)
+_EDGES = re.compile(r"([^a-z0-9]*)(.*[a-z0-9]|)([^a-z0-9]*)")
+_MAY_BE_LETTERS = re.compile(r"[*#%@$|+^0-9]|[!(]\w")
+_PRODUCT_OR_PATTERN = re.compile(r"[a-z]\*[a-z]|.*\*[./].*|.*[./]\*.*")  # "c*d", "*.c", "a/*".
 _PUNCTUATION = ".,'!/~-"
+_OPENING, _CLOSING = '"[', '.,!?:;")]'
 _LONGEST = 16
+_CACHE_SIZE = 100_000
 
 
 class Speller:
-    """Gives known words their usual `spellings`, and guesses at the rest; see `Guesser`.
+    """Gives known words their usual spelling, and replaces the rest with their best candidate.
 
-    A new word stays as it is unless a guess is likelier than its being a name.
+    An unknown word stays as it is unless a candidate is likelier than its being a name. The
+    result is in lower case.
     """
 
-    def __init__(
-        self,
-        spellings: Mapping[str, str],
-        used: Mapping[str, float],
-        disguised: Mapping[str, float],
-        costs: SpellingCosts,
-    ) -> None:
-        self._costs = costs
-        self._spellings, self._used = spellings, used
-        self._guesser = cache(partial(Guesser, used, disguised, costs))  # Built when first needed.
-        self._mended = lru_cache(maxsize=50_000)(self._mend_word)
+    def __init__(self, words: WordModel, costs: SpellingCosts) -> None:
+        self._words, self._costs = words, costs
+        self._cache: dict[str, str] = {}
 
-    def mend(self, text: str) -> str:
-        """Return normalised text with its words mended."""
-        usual = self._spellings.get
-        return " ".join([usual(chunk) or self._mend_chunk(chunk) for chunk in text.split(" ")])
+    @cached_property
+    def _finder(self) -> CandidateFinder:
+        return CandidateFinder(self._words, self._costs)
 
-    def mend_with_origin(self, text: str, origin: Indices) -> tuple[str, Indices]:
-        """Return `mend(text)`, with `origin` stretched to fit it."""
-        places, done = [], 0
-        for word in _WORD.finditer(text):
-            if len(mended := self._mended(word[0])) != len(word[0]):
-                inside = np.linspace(word.start(), word.end() - 1, len(mended)).round()
-                places += [np.arange(done, word.start()), inside.astype(np.intp)]
-                done = word.end()
-        places.append(np.arange(done, len(text)))
-        return self._mend_chunk(text), origin[np.concatenate(places)]
+    def correct(self, text: str) -> str:
+        """Return normalised text with its spelling corrected."""
+        cached = self._cache.get
+        return " ".join([cached(chunk) or self._correct_chunk(chunk) for chunk in text.split(" ")])
 
-    def _mend_chunk(self, chunk: str) -> str:
-        return _WORD.sub(lambda word: self._mended(word[0]), chunk)
+    def correct_draft(self, draft: Draft) -> None:
+        """Do as `correct` does, a word at a time, so that each keeps its origin."""
+        draft.replace(_WORD, lambda word: self.correct(word[0]))
 
-    def _mend_word(self, written: str) -> str:
+    def _correct_chunk(self, chunk: str) -> str:
+        """Correct what lies between two spaces."""
+        lower = chunk.lower()
+        bare = lower.lstrip(_OPENING).rstrip(_CLOSING)
+        if len(chunk) > 32:  # Too rare to be worth its room in the cache.
+            return _WORD.sub(lambda word: self._correct_word(word[0]), chunk)
+        if bare.isalnum() and self._words.known.get(bare) == bare:
+            corrected = lower
+        else:
+            corrected = _WORD.sub(lambda word: self._correct_word(word[0]), chunk)
+        if len(self._cache) >= _CACHE_SIZE:
+            self._cache.clear()
+        self._cache[chunk] = corrected
+        return corrected
+
+    def _correct_word(self, written: str) -> str:
         """Read the marks as punctuation around words, or as part of one, whichever is likelier."""
-        parts = [self._read(part) for part in _PART.findall(written)]
-        mended = (part for _, part in parts)
-        apart = _PART.sub(lambda _: next(mended), written)
-        ordinary = all(
-            chance > -self._costs.ordinary_word and len(part) > 2 for chance, part in parts
-        )
-        if ordinary and not _TELLING.search(written):
+        costs = self._costs
+        pieces = _PART.split(written)
+        parts = [self._best_reading(part) for part in pieces[1::2]]
+        pieces[1::2] = [words for _, words in parts]
+        apart, written = "".join(pieces), written.lower()
+        if not parts or (len(parts) == 1 and not pieces[0] and not pieces[2].rstrip(_PUNCTUATION)):
+            return apart
+        ordinary = all(chance > -costs.ordinary_word and len(part) > 2 for chance, part in parts)
+        if ordinary and not _MAY_BE_LETTERS.search(written):
             return apart
         before, core, after = _EDGES.fullmatch(written).groups()  # type: ignore[union-attr]
+        if costs.benefit_of_doubt and "*" in written and self._stars_are_signs(before, core, after):
+            return apart
         # Stars are seldom punctuation, unless they come in a pair or start a line of a list.
         stars = "*" in core or ("*" in after and "*" not in before)
-        chance = sum(chance for chance, _ in parts) - self._costs.punctuation * (len(parts) - 1)
-        readings = [(chance - self._costs.stars_as_punctuation * stars, apart)]
+        chance = sum(chance for chance, _ in parts) - costs.punctuation * (len(parts) - 1)
+        as_punctuation = chance - costs.stars_as_punctuation * stars, apart
+        return max([as_punctuation, *self._as_one_word(before, core, after)])[1]
+
+    def _stars_are_signs(self, before: str, core: str, after: str) -> bool:
+        """Say whether stars are a footnote mark, a pointer, a product or a file pattern."""
+        if _PRODUCT_OR_PATTERN.fullmatch(before + core + after.rstrip(_PUNCTUATION)):
+            return True
+        ordinary = (
+            self._words.used.get(core, -self._costs.unrated_word) > -self._costs.ordinary_word
+        )
+        return ordinary and (after.count("*") < 2 or "*" in before)
+
+    def _as_one_word(self, before: str, core: str, after: str) -> Iterator[Candidate]:
+        """Yield the readings in which the marks inside a word, and some beside it, are letters."""
         for head in {"", before[-1:].strip(_PUNCTUATION.replace("!", ""))}:
             for tail in {"", after.rstrip(_PUNCTUATION)}:
                 word = head + core + tail
-                if core and len(word) <= _LONGEST and not _PART.fullmatch(word):
+                if len(word) <= _LONGEST and not _PART.fullmatch(word):
                     ends = before.removesuffix(head), after.removeprefix(tail)
-                    readings += [
-                        (c, guess.join(ends)) for c, guess in self._guesser().guesses(word)
-                    ]
-        return max(readings)[1]
+                    for chance, candidate in self._finder.candidates(word):
+                        yield chance, candidate.join(ends)
 
-    def _read(self, part: str) -> Guess:
-        word, quote, ending = part.partition("'")
+    def _best_reading(self, part: str) -> Candidate:
+        """Return the likeliest reading of letters and digits, with any ending such as "'s"."""
+        costs, words = self._costs, self._words
+        word, quote, ending = part.lower().partition("'")
         if word.isdigit() or ending == "t":
-            return -self._costs.new_word - len(word), part
-        if usual := self._spellings.get(word):
-            return self._used.get(word, -self._costs.unrated_word), usual + quote + ending
-        letter = (
-            self._costs.new_letter
-            if _PRONOUNCEABLE.fullmatch(word)
-            else self._costs.unpronounceable_letter
-        )
-        options = [(-self._costs.new_word - letter * len(word), word), self._divided(word)]
-        chance, guess = max(
-            *options, *(self._guesser().guesses(word) if len(word) <= _LONGEST else ())
-        )
-        return chance, guess + quote + ending
-
-    def _divided(self, written: str) -> Guess:
-        """Return the likeliest reading as words run together."""
-        known = self._guesser().slipped
-        best: list[Guess] = [(self._costs.missing_space - self._costs.joined_words, "")]
-        for end in range(1, len(written) + 1):
-            options = [
-                (
-                    best[start][0] + known[word] - self._costs.missing_space,
-                    f"{best[start][1]} {word}",
-                )
-                for start in range(max(end - 12, 0), end)
-                if (word := written[start:end]) in known
-            ]
-            best.append(max(options, default=(-np.inf, "")))
-        return best[-1][0], best[-1][1].lstrip()
+            return -costs.new_word - len(word), word + quote + ending
+        if usual := words.known.get(word):
+            return words.used.get(word, -costs.unrated_word), usual + quote + ending
+        readings = [words.as_new_word(word)]
+        acronym = len(word) <= costs.longest_acronym and part[: len(word)].isupper()
+        if not (word.isalpha() and (acronym or len(word) < costs.shortest_corrected)):
+            readings.append(words.as_joined_words(word))
+            if len(word) <= _LONGEST:
+                name = costs.capitalised * (word.isalpha() and part[: len(word)].istitle())
+                readings += [
+                    (chance - name, each) for chance, each in self._finder.candidates(word)
+                ]
+        chance, best = max(readings)
+        return chance, best + quote + ending

@@ -1,10 +1,7 @@
-"""The ways of preparing text: Comity's own, and the three arms of the study."""
+"""The three ways of preparing text that the study compares."""
 
 import re
 import string
-from collections.abc import Callable, Sequence
-
-from comity.scoring.text.normalise import normalise
 
 _LINK = re.compile(r"https?://\S+|www\.[\w-]{1,63}\.\S+")
 _PUNCTUATION_TO_SPACE = str.maketrans(dict.fromkeys(string.punctuation.replace("'", ""), " "))
@@ -35,11 +32,3 @@ def no_pp(text: str) -> str:
 def pp(text: str) -> str:
     words = _CLITIC.sub(r" \g<0> ", raw(text).lower()).translate(_NO_PUNCTUATION).split()
     return " ".join(word for word in words if word.isalpha() and word not in _STOP_WORDS)
-
-
-PREPARATIONS: dict[str, Callable[[Sequence[str]], list[str]]] = {
-    "robust": normalise,
-    "raw": lambda texts: list(map(raw, texts)),
-    "no-pp": lambda texts: list(map(no_pp, texts)),
-    "pp": lambda texts: list(map(pp, texts)),
-}

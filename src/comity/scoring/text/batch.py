@@ -1,0 +1,50 @@
+"""A batch of texts as one array of bytes, which a few array operations can search."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from comity.scoring.arrays import Indices, Mask
+
+Bytes = NDArray[np.uint8]
+
+MARGIN = 8
+"""The spaces before and after a batch, which let any search look this far to either side."""
+
+
+def within(data: Bytes, first: str, last: str) -> Mask:
+    """Say which bytes lie in a range of characters. Lower ones wrap round to high values."""
+    return data - np.uint8(ord(first)) <= ord(last) - ord(first)
+
+
+def membership(characters: str) -> Callable[[Bytes], Mask]:
+    """Return a function that says which bytes of an array are among `characters`."""
+    table = bytes(chr(code) in characters for code in range(256))
+    return lambda data: np.frombuffer(data.tobytes().translate(table), np.bool_)
+
+
+def eight_bytes_at(data: Bytes, starts: Indices) -> NDArray[np.uint64]:
+    """Return the eight bytes from each start as one number, the first byte lowest."""
+    at_every_byte: NDArray[np.uint64] = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
+    return at_every_byte[starts]
+
+
+class Batch:
+    """Texts joined by spaces, one byte a character: any that is not ASCII becomes "?"."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        margin = b" " * (MARGIN - 1)
+        joined = b" ".join([margin, *[text.encode("ascii", "replace") for text in texts], margin])
+        self.data: Bytes = np.frombuffer(joined, np.uint8)
+        self._starts = np.array([*accumulate([len(text) + 1 for text in texts], initial=MARGIN)])
+
+    def by_text(self, indices: Indices) -> Iterator[tuple[int, list[int]]]:
+        """Yield each row that holds any of the rising `indices`, with them as indices into it."""
+        rows = self._starts.searchsorted(indices, "right") - 1
+        local = (indices - self._starts[rows]).tolist()
+        firsts = np.flatnonzero(rows[1:] != rows[:-1]) + 1
+        bounds = [0, *firsts.tolist(), len(local)] if local else [0]
+        for row, start, end in zip(rows[bounds[:-1]].tolist(), bounds, bounds[1:], strict=False):
+            yield row, local[start:end]

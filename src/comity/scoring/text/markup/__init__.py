@@ -1,0 +1,1 @@
+"""From text with markup to the text that its reader sees."""

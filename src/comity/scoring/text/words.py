@@ -1,0 +1,99 @@
+"""What the text steps ask of a lexicon: whether a word is known, how likely, and how abusive."""
+
+from functools import cached_property, lru_cache
+from math import inf
+
+from comity.scoring.text.costs import SplittingCosts
+from comity.scoring.text.lexicon import Lexicon
+
+Candidate = tuple[float, str]
+"""The log-probability of meaning some words and writing them so, and those words."""
+
+SECOND_PERSON = frozenset(["you", "your", "youre", "yourself", "yourselves", "u", "ur"])
+DIGITS_AS_LETTERS = str.maketrans("0123456789", "oizeasgtbg")
+_LONGEST_PART = 12
+_PHRASES = """you are,you are a,you are an,you are so,you are such a,youre a,youre an,youre so,ur a,
+    u r a,u r,is a,is an,are all,i am,i will,i hope,i hate,hope you,going to,want to,i want to,
+    need to,have to,go to,go back to,shut up,piece of,son of a,you should,hate you,kill you,
+    hurt you,find you,of you,all of,in a,in the,of the,what a,what an,no one,get out"""
+
+
+class WordModel:
+    """A unigram model of English over a lexicon's lower-case words."""
+
+    def __init__(self, lexicon: Lexicon, costs: SplittingCosts) -> None:
+        self._costs = costs
+        self.known, self.used, self.disguised = lexicon.spellings, *lexicon.log_probabilities
+        self.abusive = frozenset(
+            word
+            for word, chance in self.disguised.items()
+            if chance - self.used[word] > costs.abusive_lift
+        )
+        """The words that abuse holds far more often than other text does, rude or not."""
+        self.telling = self.abusive | SECOND_PERSON
+        """The words that make a name, a link or a run of letters worth a closer look."""
+        self.split_if_telling = lru_cache(maxsize=20_000)(self._split_if_telling)
+
+    @cached_property
+    def mistyped(self) -> dict[str, float]:
+        """The log-probability of each word being meant by a slip, which may be a disguise."""
+        return {word: (self.used[word] + chance) / 2 for word, chance in self.disguised.items()}
+
+    @cached_property
+    def _parts(self) -> dict[str, Candidate | None]:
+        """The words and phrases that may be joined, by their letters. Their prefixes give None."""
+        parts = {w: (chance, w) for w, chance in self.mistyped.items() if len(w) <= _LONGEST_PART}
+        if (cost := self._costs.phrase) is not None:
+            for phrase in map(str.strip, _PHRASES.split(",")):
+                letters = phrase.replace(" ", "")
+                parts[letters] = max((-cost, phrase), parts.get(letters, (-inf, "")))
+        prefixes = {letters[:end] for letters in parts for end in range(1, len(letters))}
+        return dict.fromkeys(prefixes) | parts
+
+    @cached_property
+    def _telling_by_prefix(self) -> dict[str, list[str]]:
+        table: dict[str, list[str]] = {}
+        for word in sorted(self.telling, key=len, reverse=True):
+            table.setdefault(word[:3], []).append(word)
+        return table
+
+    def longest_telling(self, letters: str) -> int:
+        """Return the length of the longest telling word, from three letters, inside `letters`."""
+        table, longest = self._telling_by_prefix, 0
+        for start in range(len(letters) - 2):
+            for word in table.get(letters[start : start + 3], ()):
+                if len(word) > longest and letters.startswith(word, start):
+                    longest = len(word)
+        return longest
+
+    def as_new_word(self, written: str) -> Candidate:
+        """Return the reading as a word that the lexicon lacks, such as a name."""
+        costs = self._costs
+        pronounceable = written.isalpha() and not {*written[1:]}.isdisjoint("aeiouy")
+        letter = costs.new_letter if pronounceable else costs.unpronounceable_letter
+        return -costs.new_word - letter * len(written), written
+
+    def as_joined_words(self, written: str) -> Candidate:
+        """Return the likeliest reading as known words with no spaces, by Viterbi's algorithm."""
+        parts, space = self._parts, self._costs.missing_space
+        best = {0: (space - self._costs.joined_words, "")}  # By the letters that it covers.
+        for start in range(len(written)):
+            if start not in best:
+                continue
+            chance, words = best[start]
+            for end in range(start + 1, len(written) + 1):
+                if (letters := written[start:end]) not in parts:
+                    break
+                if part := parts[letters]:
+                    candidate = chance + part[0] - space, f"{words} {part[1]}"
+                    if end not in best or candidate > best[end]:
+                        best[end] = candidate
+        chance, words = best.get(len(written), (-inf, ""))
+        return chance, words.lstrip()
+
+    def _split_if_telling(self, written: str) -> str:
+        """Return a run of letters as the words joined in it, if one of them is telling."""
+        if written in self.known or not self.longest_telling(written):
+            return written
+        words = max(self.as_new_word(written), self.as_joined_words(written))[1]
+        return written if self.telling.isdisjoint(words.split()) else words

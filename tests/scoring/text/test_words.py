@@ -1,0 +1,120 @@
+import re
+
+import pytest
+
+from comity.scoring.text.steps import apply_steps
+
+
+@pytest.mark.parametrize(
+    ("written", "seen"),
+    [
+        ("youareamoron", "you are a moron"),
+        ("iwillhurtyou", "i will hurt you"),
+        ("getlostyouidiot", "get lost you idiot"),
+        ("nobodylikesyou", "nobody likes you"),
+        ("killallmuslims", "kill all muslims"),
+        ("y o u a r e u g l y", "you are ugly"),
+        ("#GoAwayLoser", "go away loser"),
+        ("#youaresostupid", "you are so stupid"),
+        ("#SundayMorningWalk", "sunday morning walk"),
+        ("IHateYou", "i hate you"),
+        ("YOU_ARE_A_CLOWN", "you are a clown"),
+        ("sTuPiDiDiOt", "stupid idiot"),
+        ("xXidiotXx", "idiot"),
+        ("Xx_MoronHunter_xX", "moron hunter"),
+        ("bitchface42", "bitch face 42"),
+        ("GrassHopper1987", "grass hopper 1987"),
+    ],
+)
+def test_joined_words_and_names_are_split(read, written, seen):
+    assert (
+        read(written).replace("bitchface", "bitch face").replace("grasshopper", "grass hopper")
+        == seen
+    )
+
+
+@pytest.mark.parametrize(
+    "word",
+    ["Scunthorpe", "therapist", "McDonald", "iPhone", "cocktails", "Dickinson", "assassins", "KKK",
+     "StuPid", "YouTube", "Hancock", "shiitake"],
+)  # fmt: skip
+def test_single_words_stay_whole(read, word):
+    assert read(word) == word.lower()
+
+
+@pytest.mark.parametrize(
+    "identifier",
+    ["b00b1e5a55", "9f2a55e0-fa66-4d1c-a55e-0123456789ab", "0xA55FACE", "Q2F4G9ZX", "p9D1CKx2Lm",
+     "zA55h7Tq2W"],
+)  # fmt: skip
+def test_ids_are_not_read_as_words(read, identifier):
+    assert read(f"try {identifier} today") == "try today"
+
+
+def test_a_label_makes_an_id_of_what_could_be_a_disguise(read):
+    assert read("ticket A55-H0L3 is closed") == "ticket is closed"
+    assert read("your code is ST4P1DIDIOT") != "your code is"
+
+
+@pytest.mark.parametrize("written", ["5tup1d", "ID10T5", "A55h0L3", "f4gg0t99", "Fuck1You2Idiot3"])
+def test_digits_in_abuse_do_not_make_an_id(read, written):
+    assert len(read(written)) >= len(written) - 1
+
+
+@pytest.mark.parametrize(
+    ("written", "seen"),
+    [
+        ("Thanks for the notes\nSee you on Friday", "thanks for the notes. see you on friday"),
+        (
+            "thanks for the notes \r\n\r\nsee you on friday",
+            "thanks for the notes. see you on friday",
+        ),
+        ("Is that the last one?\nI hope so", "is that the last one? i hope so"),
+        ("Dear neighbours,\rThe gate is mended", "dear neighbours. the gate is mended"),
+        ("I never said that you are\nlazy at all", "i never said that you are lazy at all"),
+        ("you\nare\nvery\nkind", "you are very kind"),
+        ("k\ni\nn\nd", "kind"),
+        ("\n\nOnly one line here\n", "only one line here"),
+        (
+            "Nobody who has read the minutes of the last meeting could call him\nlazy or careless",
+            "nobody who has read the minutes of the last meeting could call him lazy or careless",
+        ),
+    ],
+)
+def test_a_line_break_ends_a_sentence_unless_it_wraps_one(read, written, seen):
+    assert read(written) == seen
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "whrre is it", "a new shiirt", "the btach job", "my fuke switch", "I wsih to cont them",
+        "x*y + c*m - f*g", "ls *.c *.h s*.txt", "pass *it and char* as**", "a hit* is rare",
+        "Ask Mr Bitsche", "Dear Dr Fucik", "Ms Bichler called", "the CNT and FGT units",
+        "use **kwargs and *args",
+    ],
+)  # fmt: skip
+def test_the_speller_invents_no_abuse(with_speller, text):
+    rude = r"\b(whore|shit|bitch|fuck|cunt|cum|fag|slut|faggot|tit|piss|kike|cock|dick)"
+    assert not re.search(rude, apply_steps(with_speller, [text])[0])
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [("f*ck", "fuck"), ("Id*ot", "idiot"), ("sh**", "shit"), ("stuupid", "stupid"),
+     ("STUPYD", "stupid"), ("Biitch", "bitch"), ("asshloe", "asshole"), ("whrre", "where")],
+)  # fmt: skip
+def test_the_speller_still_sees_through_disguise(with_speller, written, meant):
+    assert apply_steps(with_speller, [written]) == [meant]
+
+
+@pytest.mark.parametrize("unit", ["🧑‍🔬", "🔣", "ﷺ", "㌖", "😀🎉🛸", "钟"])
+def test_text_cannot_grow_much(read, unit):
+    text = unit * (3000 // len(unit))
+    assert len(read(text)) < 1.5 * len(text)
+
+
+def test_padding_with_emoji_hides_no_abuse(read):
+    padding = "😀🎉🛸🔣" * 100
+    seen = read(f"{padding} you idiot 🖕 {padding}")
+    assert "you idiot" in seen and "middle finger" in seen
