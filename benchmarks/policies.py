@@ -13,14 +13,14 @@ import pandas as pd
 from comity import Classifier
 from comity.scoring.policy.actions import ActionTable
 from comity.scoring.policy.presets import PRESETS
-from systems import DATA
+from systems import DATA, LABELS
 
-sys.path.append(str(Path(__file__).parents[1] / "recipes"))
-from presets import LABELS, kinds_of
+sys.path.append(str(Path(__file__).parents[1]))
+from recipes.presets import kinds_of
 
 
 def communities(most: int) -> pd.DataFrame:
-    """Return the test rows of every source: all of `cad`, which has few that swear, or a sample."""
+    """Return the test rows of every source: all of `cad`, of which few swear, or else a sample."""
     jigsaw = pd.read_parquet(DATA / "jigsaw_test.parquet").rename(columns={"comment_text": "text"})
     others = pd.read_parquet(DATA / "more_english.parquet").query("split == 'test'")
     rows = pd.concat([others, jigsaw.assign(source="jigsaw")]).sample(frac=1, random_state=0)
@@ -34,14 +34,13 @@ def shares(model: Classifier, most: int) -> pd.DataFrame:
     sets = {"Communities": communities(most), "Surge": surge.assign(toxic=surge.label, source="")}
     figures: dict[str, dict[str, float]] = {name: {} for name in PRESETS}
     for title, rows in sets.items():
-        texts = rows.text.tolist()
-        kinds = kinds_of(rows.reindex(columns=LABELS).to_numpy(float), rows.source.tolist(), texts)
-        verdicts = model.judge(texts)
+        kinds = kinds_of(rows.reindex(columns=["source", "text", *LABELS]))
+        verdicts = model.judge(rows.text)
         for name, column in figures.items():
             table = ActionTable(model.with_policy(name).policy, model.labels)
             actions = np.array(table.decide(verdicts.scores, verdicts.supported, {})[0])
             for kind, weights in vars(kinds).items():
-                if weights.any() and (title, kind) != ("Surge", "harmless_beside_abuse"):
+                if weights.any() and (title != "Surge" or kind in ("abuse", "harmless")):
                     heading = f"{title}: {kind.replace('_', ' ')}"
                     column[f"{heading}, held"] = weights @ (actions != "allow")
                     column[f"{heading}, blocked"] = weights @ (actions == "block")

@@ -10,12 +10,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
+
+from recipes.settings import LABELS
 
 Array = NDArray[Any]
 Thresholds = dict[str, float]
 
-LABELS = ("toxic", "severe_toxic", "obscene", "threat", "insult", "identity_hate")
 DEFAULT_AIM = 0.72, 0.15
 """The least share of abuse to hold, and the most of the harmless comments."""
 SWEARING_AIM = 0.80, 0.12
@@ -31,6 +33,7 @@ _BLOCKING = {
 }
 _SWEARING_BLOCKED = 0.08  # Of swearing that is aimed at nobody, which is common in some places.
 _STRICTER = 3  # `strict` has a third of the default's odds, and may block three times as much.
+_HELD_BUDGET = 0.135  # Of harmless comments; the rest of the aim is room for chance.
 _CANDIDATES = np.arange(10, 91) / 100
 _FEWEST_ROWS = 10
 _SWEARING = re.compile(
@@ -52,35 +55,32 @@ class Kinds:
     other_swearing: Array
 
 
-def kinds_of(targets: Array, sources: Sequence[str], texts: Sequence[str]) -> Kinds:
-    """Sort rows by their targets (rows, `LABELS`), which are NaN where unknown."""
-    yes, no = (dict(zip(LABELS, side.T, strict=True)) for side in (targets >= 0.5, targets < 0.5))
-    names = np.array(sources)
-    abuse = np.asarray((targets >= 0.5).any(axis=1))
-    harmless = no["toxic"] & ~abuse
-    swears = yes["obscene"] | (
-        (names == "cad") & np.array([bool(_SWEARING.search(text)) for text in texts])
-    )
-    not_aimed = no["insult"] & ~yes["threat"] & ~yes["identity_hate"]
-    mixed = np.isin(names, np.unique(names[abuse]))
-    rows = abuse, harmless, harmless & mixed, swears & yes["insult"], swears & not_aimed
-    return Kinds(*(_equal_by_source(chosen, names) for chosen in rows))
+def kinds_of(rows: pd.DataFrame) -> Kinds:
+    """Sort rows with the columns `source`, `text` and `LABELS`, which are NaN where unknown."""
+    yes, no = rows[LABELS] >= 0.5, rows[LABELS] < 0.5
+    abuse, swears = yes.any(axis=1), rows.text.map(lambda text: bool(_SWEARING.search(text)))
+    harmless = no.toxic & ~abuse
+    mixed = rows.source.isin(rows.source[abuse])
+    # Swearing that raters call toxic but no insult is in neither kind: much of it is "fuck off".
+    friendly = (no.toxic | no.insult) & ~yes.drop(columns="obscene").any(axis=1)
+    kinds = abuse, harmless, harmless & mixed, swears & yes.insult, swears & friendly
+    return Kinds(*(_equal_by_source(kind.to_numpy(), rows.source.to_numpy(str)) for kind in kinds))
 
 
 def fit_presets(
-    scores: Array,
-    targets: Array,
-    sources: Sequence[str],
-    texts: Sequence[str],
-    flag_thresholds: Sequence[float],
+    rows: pd.DataFrame, scores: Array, flag_thresholds: Sequence[float]
 ) -> dict[str, dict[str, Thresholds]]:
-    """Return a manifest's `policies`, from calibrated scores and targets, both (rows, `LABELS`).
+    """Return a manifest's `policies`, from validation rows and their calibrated scores.
 
     `flag_thresholds` are the model's own: the default holds at least whatever they flag.
     """
-    kinds, score = kinds_of(targets, sources, texts), dict(zip(LABELS, scores.T, strict=True))
+    kinds, score = kinds_of(rows), dict(zip(LABELS, scores.T, strict=True))
     own = dict(zip(LABELS, flag_thresholds, strict=True))
-    shared = _nearest_aim(scores.max(axis=1), kinds.abuse, kinds.harmless, DEFAULT_AIM)
+    worst = np.maximum(scores.max(axis=1), (scores >= np.array(flag_thresholds)).any(axis=1))
+    # Abuse is harder to find in a new community than in these, so the whole budget is spent.
+    affordable = _CANDIDATES[(worst >= _CANDIDATES[:, None]) @ kinds.harmless <= _HELD_BUDGET]
+    balanced = _nearest_aim(worst, kinds.abuse, kinds.harmless, DEFAULT_AIM)
+    shared = float(affordable.min(initial=balanced))
     review = {label: min(shared, float(own[label])) for label in dict.fromkeys([*_BLOCKING, *own])}
     block = _blocking(score, kinds, 1, lower_by=0)
     # Swearing raises `toxic` and `obscene` whoever it is aimed at, so only the others can count.
