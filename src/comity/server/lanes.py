@@ -1,10 +1,11 @@
 """Running jobs off the event loop, in lanes by their work, so that no long job delays a short one.
 
 Short jobs that wait in a lane are gathered into one call of the model, since much of a call's cost
-is fixed. No job waits for company: one that finds a free thread starts at once.
+is fixed. No job waits for others to arrive.
 """
 
 import asyncio
+import math
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -51,23 +52,27 @@ class _Lane:
         ticket = _Ticket(job, asyncio.get_running_loop().create_future())
         self._free_room -= 1
         self._queue.append(ticket)
+        if self._free_threads and len(self._queue) == 1:
+            # Not at once, so that requests that arrived together can share a call.
+            asyncio.get_running_loop().call_soon(self._fill_threads)
         try:
-            self._start_next()
             return await ticket.reply
         finally:
             self._free_room += 1
             if ticket.reply.cancelled() and ticket in self._queue:
                 self._queue.remove(ticket)
 
-    def _start_next(self) -> None:
-        if not (self._free_threads and self._queue):
-            return
-        tickets = [self._queue.popleft()]
-        work = tickets[0].job.work
-        while self._queue and work + self._queue[0].job.work <= _MOST_GATHERED_WORK:
-            tickets.append(self._queue.popleft())
-            work += tickets[-1].job.work
-        tickets.sort(key=lambda ticket: ticket.job.settings)
+    def _fill_threads(self) -> None:
+        while self._free_threads and self._queue:
+            share = math.ceil(len(self._queue) / self._free_threads)
+            tickets = [self._queue.popleft()]
+            work = tickets[0].job.work
+            while len(tickets) < share and work + self._queue[0].job.work <= _MOST_GATHERED_WORK:
+                tickets.append(self._queue.popleft())
+                work += tickets[-1].job.work
+            self._start(sorted(tickets, key=lambda ticket: ticket.job.settings), work)
+
+    def _start(self, tickets: list[_Ticket], work: int) -> None:
         self._free_threads -= 1
         running = self._pool.submit(_outcomes, tickets, one_thread=work <= _MOST_GATHERED_WORK)
         loop = asyncio.get_running_loop()
@@ -77,7 +82,7 @@ class _Lane:
 
     def _finish(self, tickets: list[_Ticket], running: Future[list[bytes | Exception]]) -> None:
         self._free_threads += 1
-        self._start_next()
+        self._fill_threads()
         for ticket, outcome in zip(tickets, running.result(), strict=False):
             if ticket.reply.cancelled():
                 continue
