@@ -1,11 +1,10 @@
 """Running jobs off the event loop, in lanes by their work, so that no long job delays a short one.
 
 Short jobs that wait in a lane are gathered into one call of the model, since much of a call's cost
-is fixed. No job waits for others to arrive.
+is fixed. Under load, a free thread waits a moment for its share of the jobs. A lone job never waits.
 """
 
 import asyncio
-import math
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from comity.server.limits import DEFAULT_LIMITS, LaneLimits, Limits
 from comity.server.refusal import abandoned, overloaded
 
 _MOST_GATHERED_WORK = 6_000
+_LINGER_SECONDS = 0.002
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -41,36 +41,44 @@ class Lanes:
 class _Lane:
     def __init__(self, limits: LaneLimits, threads: int) -> None:
         self.most_work = limits.most_work
-        self._free_threads = min(threads, limits.most_threads or threads)
-        self._free_room = limits.room * self._free_threads
-        self._pool = ThreadPoolExecutor(self._free_threads)
+        self._threads = self._free_threads = min(threads, limits.most_threads or threads)
+        self._room, self._jobs = limits.room * self._threads, 0
+        self._pool = ThreadPoolExecutor(self._threads)
         self._queue: deque[_Ticket] = deque()
+        self._jobs_worth_a_call = 1
+        self._linger: asyncio.TimerHandle | None = None
 
     async def run(self, job: Job) -> bytes:
-        if not self._free_room:
+        if self._jobs >= self._room:
             raise overloaded()
         ticket = _Ticket(job, asyncio.get_running_loop().create_future())
-        self._free_room -= 1
+        self._jobs += 1
         self._queue.append(ticket)
-        if self._free_threads and len(self._queue) == 1:
-            # Not at once, so that requests that arrived together can share a call.
-            asyncio.get_running_loop().call_soon(self._fill_threads)
         try:
+            self._fill_threads()
             return await ticket.reply
         finally:
-            self._free_room += 1
+            self._jobs -= 1
             if ticket.reply.cancelled() and ticket in self._queue:
                 self._queue.remove(ticket)
 
     def _fill_threads(self) -> None:
-        while self._free_threads and self._queue:
-            share = math.ceil(len(self._queue) / self._free_threads)
+        while self._free_threads and len(self._queue) >= self._jobs_worth_a_call:
             tickets = [self._queue.popleft()]
             work = tickets[0].job.work
-            while len(tickets) < share and work + self._queue[0].job.work <= _MOST_GATHERED_WORK:
+            while self._queue and work + self._queue[0].job.work <= _MOST_GATHERED_WORK:
                 tickets.append(self._queue.popleft())
                 work += tickets[-1].job.work
             self._start(sorted(tickets, key=lambda ticket: ticket.job.settings), work)
+
+    def _wait_for(self, jobs: int) -> None:
+        """Start no call with fewer jobs than this, for a moment."""
+        self._jobs_worth_a_call = max(jobs, 1)
+        if self._linger:
+            self._linger.cancel()
+        if jobs > 1:
+            self._linger = asyncio.get_running_loop().call_later(_LINGER_SECONDS, self._wait_for, 1)
+        self._fill_threads()
 
     def _start(self, tickets: list[_Ticket], work: int) -> None:
         self._free_threads -= 1
@@ -82,7 +90,8 @@ class _Lane:
 
     def _finish(self, tickets: list[_Ticket], running: Future[list[bytes | Exception]]) -> None:
         self._free_threads += 1
-        self._fill_threads()
+        # The callers who are answered now are likely to send more.
+        self._wait_for(self._jobs // self._threads)
         for ticket, outcome in zip(tickets, running.result(), strict=False):
             if ticket.reply.cancelled():
                 continue
