@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress
+from itertools import chain, compress, repeat
 
 import numpy as np
 
@@ -54,12 +54,14 @@ class Verdicts:
         return len(self.scores)
 
     def __iter__(self) -> Iterator[Result]:
-        arrays = self.scores.tolist(), self.fired.tolist(), self.supported.tolist()
-        for scores, fired, *rest in zip(
-            *arrays, self.languages, self.actions, self.rules, strict=True
-        ):
-            labels = tuple(compress(self.labels, fired))
-            yield Result(dict(zip(self.labels, scores, strict=True)), labels, bool(labels), *rest)
+        flagged = self.flagged
+        labels: list[tuple[str, ...]] = [()] * len(self)
+        rows = np.flatnonzero(flagged).tolist()
+        for row, fired in zip(rows, self.fired[flagged].tolist(), strict=True):
+            labels[row] = tuple(compress(self.labels, fired))
+        scores = map(dict, map(zip, repeat(self.labels), self.scores.tolist()))
+        flags = flagged.tolist(), self.supported.tolist()
+        return map(Result, scores, labels, *flags, self.languages, self.actions, self.rules)
 
     @classmethod
     def joined(cls, parts: Sequence["Verdicts"]) -> "Verdicts":
