@@ -107,7 +107,7 @@ def test_other_words_are_not_denied(fast, term, texts):
 @pytest.mark.parametrize("written", ["idiot", "IDIOT", "1d1ot", "i d i o t", "idiooot", "іdіоt"])
 def test_an_allowed_term_never_counts(fast, written):
     model = fast.with_policy({"allow": ["idiot"]})
-    for text in (written, f"gg {written}!", f"You are an {written}."):
+    for text in (written, f"gg {written}!", f"You are an {written}.", f"Such an *{written}*"):
         result = model.classify(text)
         assert (result.action, result.rule, result.flagged) == ("allow", "allow:idiot", False)
         assert model.mask(text) == text
@@ -145,6 +145,24 @@ def test_denying_wins_except_inside_a_longer_allowed_phrase(fast):
     )
     rules = model.judge(["I read Moby Dick", "Moby Dick, you dick", "buy gold", "scam"]).rules
     assert rules == ["allow:Moby Dick", "deny:dick", "deny:buy gold", "deny:scam"]
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["sc<b>a</b>m", "s&#99;am", "s[i]ca[/i]m", "sc<!---->am", "§csc§aam", "&cscam", "||sc||am"],
+)
+def test_terms_are_found_through_markup(fast, written):
+    text = f"<p>Tea &amp; {written} today</p>"
+    denying = fast.with_policy({"deny": ["scam"], "review": {}})
+    assert denying.classify(text).rule == "deny:scam"
+    masked = denying.mask(text)
+    assert masked.startswith("<p>Tea &amp; ") and masked.endswith("* today</p>")
+    assert fast.with_policy({"allow": ["scam"]}).classify(text, "en").rule == "allow:scam"
+
+
+def test_an_allowed_term_hides_nothing_in_the_markup_inside_it(fast):
+    text = f'no<img alt="{RUDE}">ob'
+    assert fast.with_policy({"allow": ["noob"]}).classify(text).scores == fast.classify(text).scores
 
 
 def test_many_terms(fast):

@@ -3,9 +3,11 @@
 import re
 
 _QUOTED_LINE = re.compile(
-    r"""(?:^|(?<=[\r\x85\u2028\u2029])|(?<=<br>)|(?<=<p>)) [ ]{0,3} (?:>|&gt;)++
-    (?! [:;=_\d<] | [.-](?:<|&lt;|>) )  # Not a face, a sum or a link to a post: >:(  >50%  >>123
-    (?: (?!<br\b|</p>) [^\n\r\x85\u2028\u2029] )*+""",
+    r"""(?: ^ | [\r\x85\u2028\u2029] | <br[ ]?/?> | <p(?:[ ][^<>]*+)?> )
+    (?: [ \t\ufeff] | <span[^<>]*+> ){0,4}+
+    ( (?:>|&gt;|＞)++
+      (?! [:;=_\d<!] | [.-](?:<|&lt;|>) )  # Not a face, sum, link or spoiler: >:( >50% >>123 >!x!<
+      (?: (?!<br\b|</p>) [^\n\r\x85\u2028\u2029] )*+ )""",
     re.MULTILINE | re.VERBOSE,
 )
 _TAGS = (
@@ -20,9 +22,9 @@ def find_quotes(text: str) -> list[tuple[int, int]]:
     A tag that is never closed quotes nothing, or it would hide the rest of the comment.
     """
     found = []
-    if ">" in text or "&gt;" in text:
-        found += [line.span() for line in _QUOTED_LINE.finditer(text)]
-    for pattern in _TAGS:
+    if ">" in text or "&gt;" in text or "＞" in text:
+        found += [line.span(1) for line in _QUOTED_LINE.finditer(text)]
+    for pattern in _TAGS if "/" in text else ():
         opened: list[int] = []
         closed: list[tuple[int, int]] = []
         for tag in pattern.finditer(text):

@@ -9,7 +9,7 @@ from typing import Any
 import tomli_w
 
 from comity.errors import InputError
-from comity.scoring.policy.letters import simplify
+from comity.scoring.policy.letters import Kind, kind, simplify
 
 ACTIONS = ("allow", "review", "block")
 """From the mildest to the sternest."""
@@ -74,9 +74,13 @@ def _terms(key: str, given: object) -> tuple[str, ...]:
         raise InputError(f'{key} must be a list of words or phrases, such as {key} = ["noob"]')
     terms = tuple(given)
     for term in terms:
-        if not isinstance(term, str) or not simplify(term).strip():
+        if not isinstance(term, str) or _is_blank(term):
             raise InputError(f"{key} holds {term!r}; each term must be a word or phrase in quotes")
     return terms
+
+
+def _is_blank(term: str) -> bool:
+    return all(c == " " or kind(c) == Kind.ACCENT for c in simplify(term))
 
 
 def _table(key: str, given: object, labels: Sequence[str]) -> dict[str, float]:

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
@@ -12,12 +11,11 @@ import numpy as np
 from comity.scoring.arrays import Indices
 from comity.scoring.policy.quotes import find_quotes
 from comity.scoring.policy.rules import Policy
+from comity.scoring.policy.shown import as_shown, find_as_shown
 from comity.scoring.policy.terms import Match, TermIndex
-from comity.scoring.text.steps import TextStep, apply_steps, apply_steps_with_origin
 
-_AS_SHOWN: tuple[TextStep, ...] = ()
 # Given "you're a total ___", a model guesses that the missing word is an insult.
-_AWAITS_NOUN = re.compile(r"\ban? (?:\w+ )?$", re.IGNORECASE)
+_AWAITS_NOUN = re.compile(r"""\ban? (?:\w+ )?(?:<\w+>|\[\w+\]|[*_~|`"'“])*$""", re.IGNORECASE)
 _NEUTRAL_NOUN = "player"
 
 
@@ -69,12 +67,12 @@ class Screen:
         denied: dict[int, list[Match]] = {}
         allowed: dict[int, list[Match]] = {}
         quotes: dict[int, list[tuple[int, int]]] = {}
-        shown = apply_steps(_AS_SHOWN, texts) if self._denied or self._allowed else texts
+        shown = as_shown(texts) if self._denied or self._allowed else texts
         if self._allowed:
-            allowed = _find_as_shown(self._allowed, texts, shown)
+            allowed = find_as_shown(self._allowed, texts, shown)
         if self._denied:
             # Markup may split a term, or hold one that it does not show, as in a link's address.
-            denied = _find_as_shown(self._denied, texts, shown)
+            denied = find_as_shown(self._denied, texts, shown)
             marked_up = [row for row, text in enumerate(texts) if text != shown[row]]
             for place, matches in self._denied.find([texts[row] for row in marked_up]).items():
                 denied.setdefault(marked_up[place], []).extend(matches)
@@ -92,17 +90,6 @@ class Screen:
 def _index(terms: tuple[str, ...], *, strict: bool) -> TermIndex:
     """Index terms once a process, however often a worker unpickles their policy."""
     return TermIndex(terms, strict=strict)
-
-
-def _find_as_shown(
-    index: TermIndex, texts: Sequence[str], shown: Sequence[str]
-) -> dict[int, list[Match]]:
-    found = index.find(shown)
-    for row, matches in found.items():
-        if shown[row] != texts[row]:
-            origin = apply_steps_with_origin(_AS_SHOWN, texts[row])[1].tolist()
-            found[row] = [Match(origin[a], origin[b - 1] + 1, term) for a, b, term in matches]
-    return found
 
 
 def _not_within(denied: list[Match], allowed: list[Match]) -> list[Match]:

@@ -38,7 +38,7 @@ class TermIndex:
     """
 
     def __init__(self, terms: Sequence[str], *, strict: bool) -> None:
-        self._strict = strict
+        self.strict = strict
         self._given = {_spelt(term): term for term in reversed(terms)}
         # A skeleton would lose the emoji of "🖕" or the sign of "c#", so these are sought as such.
         self._literal = [t for t in self._given if Kind.GAP in (kind(t[0]), kind(t[-1]))]
@@ -53,7 +53,7 @@ class TermIndex:
         """Return the matches, in order, for the number of each text that has any."""
         simple = list(map(simplify, texts))
         readings = list(enumerate(simple))
-        if not self._strict:
+        if not self.strict:
             # Other ways to read a text, each of the same length: "gold|seller", "g*ldseller".
             for reread in (without_symbols, self._without_stars):
                 others = zip(map(reread, simple), simple, strict=True)
@@ -73,13 +73,13 @@ class TermIndex:
             for number, *runs in found[skeleton.plausible(found)].tolist():
                 for term in self._words[number]:
                     for start, end in skeleton.stretches(*runs):
-                        if is_term(term, text, start, end, strict=self._strict):
+                        if is_term(term, text, start, end, strict=self.strict):
                             yield Match(start, end, term)
                             break
         if self._literal:
             valid = text.encode(errors="replace").decode()  # The search refuses lone surrogates.
             for number, start, end in self._literal_search.find_matches_as_indexes(valid, True):
-                if is_term(self._literal[number], text, start, end, strict=self._strict):
+                if is_term(self._literal[number], text, start, end, strict=self.strict):
                     yield Match(start, end, self._literal[number])
 
     def _without_stars(self, text: str) -> str:
