@@ -1,49 +1,96 @@
-"""Telling English from other languages, leaning to English where there is little to go on."""
+"""Naming the language of a text, leaning to English where there is little to go on.
 
-import re
+Each word has odds of not being English, as a natural log in tenths. A quick screen settles nearly
+all English text by them; `language_verdicts` weighs the rest with care, and names it.
+"""
+
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from comity.scoring.text.normalise import normalise
-from comity.scoring.tokenizers.keys import KeyTable, split_words
+from comity.scoring.arrays import Indices
+from comity.scoring.text.language_evidence import ABUSE_ODDS, WORD_ODDS
+from comity.scoring.text.language_table import UNKNOWN, LanguageTable
+from comity.scoring.text.language_verdicts import (
+    DOUBTFUL_TEXT,
+    FOREIGN_TEXT,
+    decide,
+    running_sums,
+    stretch_limit,
+)
+from comity.scoring.text.language_words import FIRST_NON_LATIN, split_words, word_keys
 
 TABLE = Path(__file__).parents[1] / "models" / "languages.npz"
-UNIT = 0.1
-"""The table holds log-odds in steps of this size."""
-_LETTER_ODDS = 3.0
-_FOREIGN = 5.0
-# Runs of letters in scripts that nobody uses to disguise English. One alone may be part of a face.
-_OTHER_SCRIPT = re.compile(
-    "[\u0530-\u139f\u1780-\u18af\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f]{2,}"
-)
+
+_LINK_ALLOWANCE = 150
+"""The screen counts the English words in links and markup, which the weighing leaves out."""
+_UNKNOWN_WORD = 20
+"""What the screen allows for a word that the weighing would judge by its affixes."""
+_BATCH = 256
+"""Texts are taken this many at a time, so that the arrays stay in the processor's cache."""
 
 
-@cache
-def _table() -> tuple[KeyTable, NDArray[np.float32]]:
-    with np.load(TABLE) as stored:
-        return KeyTable(stored["keys"]), np.pad(stored["odds"] * np.float32(UNIT), (1, 0))
+@dataclass(frozen=True)
+class Detection:
+    """The languages of a batch, with an entry a text."""
+
+    languages: list[str]
+    """A language that has no code here is "und". Text with too little to go on is "en". Text that
+    holds a stretch of another language beside English gets that language's code."""
+    alternatives: list[str | None]
+    """For text that is short, mixed or doubtful, a language that it must be read in as well: "en"
+    for foreign text, and the likeliest foreign language that has a code for "en" and "und"."""
 
 
-def foreignness(texts: Sequence[str], normalised: Sequence[str]) -> NDArray[np.float64]:
-    """Return the log-odds that each text is not English. Unknown words count for nothing."""
-    table, odds = _table()
-    words = split_words(normalised)
-    totals = np.concatenate([[0], np.cumsum(odds[table.find(words.keys)], dtype=np.float64)])
-    evidence: NDArray[np.float64] = totals[words.bounds[1:]] - totals[words.bounds[:-1]]
-    for row, text in enumerate(texts):
-        if not text.isascii():
-            evidence[row] += _LETTER_ODDS * sum(map(len, _OTHER_SCRIPT.findall(text)))
-    return evidence
-
-
-def is_english(texts: Sequence[str], normalised: Sequence[str]) -> NDArray[np.bool_]:
-    return foreignness(texts, normalised) < _FOREIGN + UNIT / 2
+def detect(texts: Sequence[str]) -> Detection:
+    """Name the language of each text, given as it was written, and any that it may also be in."""
+    return _detect(texts, seek_doubts=True)
 
 
 def detect_languages(texts: Sequence[str]) -> list[str]:
-    """Return the language code of each text, given as it was written."""
-    return ["en" if english else "und" for english in is_english(texts, normalise(texts))]
+    """Return only the language codes, which is quicker on long English text."""
+    return _detect(texts, seek_doubts=False).languages
+
+
+@cache
+def _table() -> LanguageTable:
+    return LanguageTable(TABLE)
+
+
+def _detect(texts: Sequence[str], *, seek_doubts: bool) -> Detection:
+    suspects = [
+        start + row
+        for start in range(0, len(texts), _BATCH)
+        for row in _screen(texts[start : start + _BATCH], seek_doubts=seek_doubts).tolist()
+    ]
+    found = Detection(["en"] * len(texts), [None] * len(texts))
+    for start in range(0, len(suspects), _BATCH):
+        rows = suspects[start : start + _BATCH]
+        for row, verdict in zip(rows, decide([texts[row] for row in rows], _table()), strict=True):
+            found.languages[row], found.alternatives[row] = verdict
+    return found
+
+
+def _screen(texts: Sequence[str], *, seek_doubts: bool) -> Indices:
+    """Find the texts that may be foreign or, with `seek_doubts`, hold a foreign sentence."""
+    table = _table()
+    words = split_words(texts, table.alphabet)
+    rows = table.find(word_keys(words.spelling, words.starts, words.lengths, table.multiplier))
+    odds = table.odds.take(rows).astype(np.int64)
+    odds[rows == UNKNOWN] = _UNKNOWN_WORD
+    total = np.add.reduceat(odds, words.firsts)
+    sums = running_sums(odds, words)
+    best = np.maximum.reduceat(sums - np.minimum.accumulate(sums), words.firsts)
+    non_latin = (words.spelling >= FIRST_NON_LATIN).nonzero()[0]
+    if non_latin.size:
+        letters = np.diff(non_latin.searchsorted(words.starts[words.firsts]), append=non_latin.size)
+        total, best = total + WORD_ODDS * letters, best + WORD_ODDS * letters
+    # The weighing can raise a word's odds, so the limits have some room.
+    whole = (best >= DOUBTFUL_TEXT) & (total >= -_LINK_ALLOWANCE)
+    if seek_doubts:
+        return (whole | (best >= FOREIGN_TEXT)).nonzero()[0]
+    abusive = np.maximum.reduceat(odds, words.firsts) == ABUSE_ODDS
+    return (whole | (2 * best >= stretch_limit(total, abusive))).nonzero()[0]
