@@ -3,7 +3,7 @@ import re
 import pandas as pd
 import pytest
 
-from templates import LABELS, read_kinds, read_slots, sentences
+from templates import FOLDER, LABELS, read_kinds, read_slots, sentences
 
 
 @pytest.fixture(scope="module")
@@ -41,3 +41,13 @@ def test_the_seed_decides_the_rows():
     first = sentences(500, seed=1)
     assert first.equals(sentences(500, seed=1))
     assert not first.text.equals(sentences(500, seed=2).text)
+
+
+def test_validation_rows_are_labelled_and_never_trained_on():
+    validation = pd.read_csv(FOLDER / "validation.tsv", sep="\t")
+    assert set(validation.label) <= {*LABELS, "none"}
+    assert not letters(validation.text) & letters(sentences(50_000, seed=0).text)
+
+
+def letters(texts):
+    return set(texts.str.lower().str.replace(r"\W", "", regex=True))
