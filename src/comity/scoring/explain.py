@@ -16,6 +16,8 @@ SUSPECT = 0.1
 """A window is explained from this probability, or from the threshold if that is lower."""
 _WORD = re.compile(r"\w(?:\S*\w)?|\S+")
 _SHARE_OF_WORST = 0.5
+# The rest of a word: up to a space or to markup, though a repeat, as in "f***", is no markup.
+_REST_OF_WORD = re.compile(r"(?:[^\s<\[\]*_~|`§&^{]|(?<=\*)\*)*+")
 
 
 def explain(model: Pipeline, thresholds: Floats, text: str) -> list[Span]:
@@ -54,9 +56,8 @@ def _blamed(model: Pipeline, floors: Floats, text: str) -> list[tuple[int, int]]
             stop = int(origin[offset + end - 1]) + 1
             # What normalisation dropped at the word's end, such as repeats, belongs to it.
             following = origin[offset + end] if offset + end < len(origin) else len(text)
-            while stop < following and not text[stop].isspace():
-                stop += 1
-            found.append((int(origin[offset + start]), stop))
+            rest = _REST_OF_WORD.match(text, stop, max(stop, int(following)))
+            found.append((int(origin[offset + start]), rest.end() if rest else stop))
     return found
 
 

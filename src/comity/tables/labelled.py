@@ -203,7 +203,8 @@ def _examples(
         if source.positives:
             targets[:, number] = source.targets(key.cells[column])
         else:
-            targets[:, number] = key.numbers(column, sheet.texts, "0 to 1, true/false or yes/no", 1)
+            what = "0 to 1, true/false or yes/no; for classes, pass --label LABEL=COLUMN:A,B"
+            targets[:, number] = key.numbers(column, sheet.texts, what, 1)
     weights = np.ones(len(targets), np.float32)
     holder = sheet if find(sheet.table, weight or "weight") is not None else key
     column = require(holder.table, weight) if weight else find(holder.table, "weight")

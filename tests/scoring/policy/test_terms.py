@@ -160,6 +160,13 @@ def test_terms_are_found_through_markup(fast, written):
     assert fast.with_policy({"allow": ["scam"]}).classify(text, "en").rule == "allow:scam"
 
 
+def test_mask_keeps_the_markup_around_a_word(fast):
+    denying = fast.with_policy({"deny": ["scam"], "review": {}})
+    assert denying.mask("<b>sc</b>am or <scam>") == "<b>**</b>** or <****>"
+    masked = fast.mask("You are a [stupid idiot](https://example.com/page), really.")
+    assert "*](https://example.com/page)" in masked and "idiot" not in masked
+
+
 def test_an_allowed_term_hides_nothing_in_the_markup_inside_it(fast):
     text = f'no<img alt="{RUDE}">ob'
     assert fast.with_policy({"allow": ["noob"]}).classify(text).scores == fast.classify(text).scores

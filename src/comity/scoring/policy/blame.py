@@ -9,7 +9,10 @@ from comity.scoring.arrays import Floats
 from comity.scoring.explain import explain, merge_spans
 from comity.scoring.pipeline import Pipeline
 from comity.scoring.policy.screening import Findings
+from comity.scoring.policy.shown import shown_origin
 from comity.scoring.results import Span
+
+_BARE_TAG = re.compile(r"[<\[]/?([A-Za-z]++)[>\]]")
 
 
 def blamed_spans(model: Pipeline, thresholds: Floats, text: str, found: Findings) -> list[Span]:
@@ -27,9 +30,14 @@ def blamed_spans(model: Pipeline, thresholds: Floats, text: str, found: Findings
 
 
 def starred(text: str, spans: Iterable[Span]) -> str:
-    """Return the text with a star for each character of the spans but their spaces."""
-    pieces, done = [], 0
+    """Return the text with a star for each character of the spans but their spaces and tags."""
+    masked = list(text)
     for span in spans:
-        pieces += [text[done : span.start], re.sub(r"\S", "*", span.text)]
-        done = span.end
-    return "".join([*pieces, text[done:]])
+        masked[span.start : span.end] = re.sub(r"\S", "*", span.text)
+    # Starring a tag, as in "<b>id</b>iot", would leave its partner open.
+    if tags := list(_BARE_TAG.finditer(text)):
+        shown = set(shown_origin(text).tolist())
+        for tag in tags:
+            if shown.isdisjoint(range(*tag.span(1))):
+                masked[tag.start() : tag.end()] = tag[0]
+    return "".join(masked)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from comity.scoring.arrays import Indices
 from comity.scoring.policy.terms import Match, TermIndex
 from comity.scoring.text.lexicon import Lexicon
 from comity.scoring.text.steps import RemoveMarkup
@@ -16,6 +17,11 @@ _REMOVE_MARKUP = RemoveMarkup(Lexicon(["a"], np.ones(1, np.int32), _ONE, _ONE))
 def as_shown(texts: Sequence[str]) -> list[str]:
     """Return what a reader sees of each text, and then any prose in its markup, as in `alt`."""
     return _REMOVE_MARKUP.apply(texts)
+
+
+def shown_origin(text: str) -> Indices:
+    """Return the index in `text` of each character that `as_shown` gives."""
+    return _REMOVE_MARKUP.apply_with_origin(text)[1]
 
 
 def find_as_shown(
@@ -31,7 +37,7 @@ def find_as_shown(
 
 def _as_given(text: str, matches: list[Match], *, alone: bool) -> list[Match]:
     """Move matches to the text as given. If `alone`, drop those that enclose other prose."""
-    origin = _REMOVE_MARKUP.apply_with_origin(text)[1]
+    origin = shown_origin(text)
     places, ordered, moved = origin.tolist(), np.unique(origin), []
     for start, end, term in matches:
         own = set(places[start:end])

@@ -38,13 +38,14 @@ def is_whole_word(text: str, start: int, end: int, *, strict: bool, ends_at_digi
 
 def is_within_spelt_word(text: str, start: int, end: int, gap: str) -> bool:
     """Whether letters that are parted by `gap` are only some of such a row: "c l [a s s]"."""
-    sides = (
-        text.endswith(gap, 0, start) and _two_from(text, start - len(gap) - 1, -1),
-        text.startswith(gap, end) and _two_from(text, end + len(gap), 1),
-    )
+    sides = []
+    if text.endswith(gap, 0, start):
+        sides.append(_two_from(text, start - len(gap) - 1, -1))
+    if text.startswith(gap, end):
+        sides.append(_two_from(text, end + len(gap), 1))
     return any(
-        kind(near) == Kind.LETTER and kind(far) != Kind.LETTER and near not in _ONE_LETTER_WORDS
-        for near, far in filter(None, sides)
+        kind(side[0]) == Kind.LETTER != kind(side[1]) and side[0] not in _ONE_LETTER_WORDS
+        for side in sides
     )
 
 
