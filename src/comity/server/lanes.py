@@ -1,7 +1,7 @@
 """Running jobs off the event loop, in lanes by their work, so that no long job delays a short one.
 
 Short jobs that wait in a lane are gathered into one call of the model, since much of a call's cost
-is fixed. Under load, a free thread waits a moment for its share of the jobs. A lone job never waits.
+is fixed. Under load, a free thread waits a moment for its share of the jobs; a lone job does not.
 """
 
 import asyncio
