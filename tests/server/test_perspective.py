@@ -120,6 +120,15 @@ def test_abuse_gets_its_scores_whatever_its_language_seems(fast, body):
         assert reply["attributeScores"]["TOXICITY"]["summaryScore"]["value"] > 0.5
 
 
+def test_what_the_policy_would_hold_gets_its_scores_though_no_label_fires(fast):
+    result = fast.classify(GERMAN)
+    assert not (result.flagged or result.supported)
+    wary = fast.with_policy({"review": {"toxic": result.scores["toxic"] / 2}})
+    assert (
+        "attributeScores" in TestClient(create_app(wary)).post(ANALYZE, json=asking(GERMAN)).json()
+    )
+
+
 def test_a_lacking_language_is_named_and_never_looks_clean(client, fast):
     detected = [fast.classify(GERMAN).language]
     (detail,) = client.post(ANALYZE, json=asking(GERMAN)).json()["error"]["details"]

@@ -46,11 +46,7 @@ def categories(model: Classifier) -> dict[str, list[list[str]]]:
 class Moderations:
     def __init__(self, model: Classifier) -> None:
         self._model, self._categories = model, categories(model)
-        # A label counts from its own threshold, or from the policy's if that is lower.
-        tables = model.thresholds, model.policy.review or {}, model.policy.block or {}
-        self._thresholds = {
-            label: min(table[label] for table in tables if label in table) for label in model.labels
-        }
+        self._thresholds = model.policy.lowered(model.thresholds)
 
     def create(self, body: dict[str, Any]) -> Job:
         texts, are_parts = _texts(body.get("input"))

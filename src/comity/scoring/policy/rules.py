@@ -36,6 +36,11 @@ class Policy:
         terms = {"allow": list(self.allow), "deny": list(self.deny), "quotes": self.quotes}
         return terms | {key: dict(table) for key, table in tables.items() if table is not None}
 
+    def lowered(self, thresholds: Mapping[str, float]) -> dict[str, float]:
+        """Return each label's threshold, or the score that leads to an action if that is lower."""
+        tables = thresholds, self.review or {}, self.block or {}
+        return {label: min(each[label] for each in tables if label in each) for label in thresholds}
+
     def as_toml(self) -> str:
         """Return the text of a policy file."""
         return tomli_w.dumps(self.as_dict())

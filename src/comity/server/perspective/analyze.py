@@ -30,7 +30,8 @@ class Analyzer:
         self._languages = {_base_language(tag) for tag in model.languages} | {"und"}
         # An operator who raises a threshold does not mean abuse to get an error in place of scores.
         own = dict(zip(model.labels, model.manifest.thresholds, strict=True))
-        self._abusive = {label: min(own[label], model.thresholds[label]) for label in model.labels}
+        in_use = model.policy.lowered(model.thresholds)
+        self._abusive = {label: min(own[label], in_use[label]) for label in model.labels}
         self._scales = {
             label: (np.array(points["ours"]), np.array(points["theirs"]))
             for label, points in model.manifest.perspective.items()
