@@ -157,6 +157,16 @@ def test_results_with_no_answers_or_for_a_new_label_keep_the_policy(path):
     assert (current_text(review), len(read_csv(path))) == (text, 80)
 
 
+def test_the_kinds_of_toxic_do_not_hold_what_its_new_threshold_allows(path):
+    policy = Policy(review={"insult": 0.2, "obscene": 0.2, "threat": 0.2}, block={"insult": 0.9})
+    review = review_of(half_rude(200), path)
+    assert outcome(review, policy).policy == policy
+    answer_by_word(review, 80)
+    offered = outcome(review, policy).policy
+    assert offered.review == {"toxic": 0.15, "threat": 0.2}
+    assert offered.block["insult"] == 0.9
+
+
 def test_the_command_from_comments_to_a_policy_and_to_evaluate(comity, path):
     # A quarter of the abuse is plain to the model, and the rest, often repeated, is not.
     texts = [f"{text} {n}" for n in range(20) for text in (RUDE, KIND, *["Nice, gg."] * 3)]

@@ -10,6 +10,10 @@ from comity.review.estimates import Estimate, estimates, suggested
 from comity.review.session import Review
 from comity.scoring.policy.rules import Policy
 
+_COMMON_KINDS = {"toxic": ("severe_toxic", "obscene", "insult")}
+"""Labels that a broader one covers. Their old thresholds would hold much that its new one allows,
+and its figures would not describe the policy. Threats and hate are too rare for that, and grave."""
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -51,6 +55,8 @@ def outcome(review: Review, policy: Policy) -> Outcome:
                     table[label] = suggestion[action]
                 else:
                     table.pop(label, None)
+            for kind in {*_COMMON_KINDS.get(label, ())} - {*review.labels}:
+                tables["review"].pop(kind, None)
         copies = review.comments.copies
         reached = [float(np.average(every_score >= t, weights=copies)) for t in thresholds]
         counts = int((truth >= POSITIVE).sum()), int((truth < POSITIVE).sum())
