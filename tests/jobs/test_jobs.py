@@ -19,15 +19,15 @@ def inputs(comity):
 @pytest.fixture
 def scored(monkeypatch):
     """The sizes of the batches that get scored; the third is interrupted."""
-    sizes, assess = [], Classifier.assess
+    sizes, judge = [], Classifier.judge
 
     def counting(self, texts):
         sizes.append(len(texts))
         if len(sizes) == 3:
             raise KeyboardInterrupt
-        return assess(self, texts)
+        return judge(self, texts)
 
-    monkeypatch.setattr(Classifier, "assess", counting)
+    monkeypatch.setattr(Classifier, "judge", counting)
     return sizes
 
 
@@ -83,7 +83,7 @@ def test_the_summary_and_the_report(comity):
     write_csv("in.csv", [{"id": 1, "text": text} for text in texts])
     ran = comity("score", "in.csv", "-o", "out.csv", "--report", "report.html", *FAST)
     lines = [" ".join(line.split()) for line in ran.err.splitlines()]
-    assert {"rows 4", "flagged 1 25.0%", "not in English 1 25.0%", "with no text 1 25.0%"} <= {
+    assert {"rows 4", "flagged 1 25.0%", "in other languages 1 25.0%", "with no text 1 25.0%"} <= {
         *lines
     }
     assert read_csv("out.csv")[2]["toxic_score"] == ""

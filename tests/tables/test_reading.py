@@ -38,7 +38,7 @@ RECORDS = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
 LINES = "".join(json.dumps(record) + "\n" for record in RECORDS)
 SAVED = {
     "plain.csv": delimited().encode(),
-    "semicolons.csv": delimited(";").encode("cp1252"),
+    "semicolons.csv": delimited(";").encode(),
     "pipes.CSV": delimited("|", "\r").encode("utf-8-sig"),
     "unicode.txt": delimited("\t").replace('"Comment"', "Comment").encode("utf-16"),
     "titled.csv": ("My export, 2027\r\n\r\n" + delimited() + ",\r\n\r\n").encode(),
@@ -68,11 +68,14 @@ def test_every_way_of_saving_gives_the_same_result(comity, name):
     assert [[row["id"], row["Comment"]] for row in rows] == ROWS[1:]
 
 
-def test_windows_1252_is_found_after_much_ascii(comity):
-    rows = scored(
-        comity, "in.csv", ("text\n" + "plain words\n" * 20_000 + "café\n").encode("cp1252")
-    )
-    assert rows[-1]["text"] == "café"
+@pytest.mark.parametrize(
+    ("encoding", "text"), [("cp1252", "café"), ("cp1251", "привет"), ("shift_jis", "こんにちは")]
+)
+def test_a_code_page_is_asked_for_and_never_guessed(comity, encoding, text):
+    content = f"text\nplain words\n{text}\n".encode(encoding)
+    assert scored(comity, "in.csv", content, "--encoding", encoding)[-1]["text"] == text
+    error = comity("score", "in.csv", "--model", "fast", code=1).err
+    assert "line 3" in error and "--encoding" in error
 
 
 @pytest.mark.parametrize(
@@ -99,7 +102,7 @@ def test_texts_are_read_as_written(comity, name, content, texts):
         ("in.csv", 'id,text\n1,"open\n2,b\n', "line 2"),
         ("in.csv", "id,text\n1," + "a" * 2**21, "line 2: the text is over the limit"),
         ("in.jsonl", '{"text": "a"}\n{"text": \n', "line 2"),
-        ("in.jsonl", '{"text": ["a"]}\n', "line 1: the text column holds a list"),
+        ("in.jsonl", '{"text": "a"}\n{"text": {"x": 1}}\n', "line 2: the text column holds a dict"),
         ("in.json", '[{"text": "a"}, {"te', "record 2"),
         ("in.csv.gz", gzip.compress(b"text\n" + b"abc\n" * 9)[:-9], "cut short"),
         ("in.parquet", "PAR1 and no more", "not a readable Parquet"),

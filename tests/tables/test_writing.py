@@ -53,8 +53,7 @@ def test_parquet_keeps_its_types(comity):
     written = pq.read_table("out.parquet")
     assert written.select(range(6)).equals(table)
     assert (
-        written["flagged"].to_pylist() == [True, False]
-        and written["toxic_score"][1].as_py() is None
+        written["flagged"].to_pylist() == [True, None] and written["toxic_score"][1].as_py() is None
     )
     assert list(read_csv("out.csv")[0].values())[1:6] == [
         "9223372036854775809", "2020-09-13T12:26:40.123456789Z", '["a"]', "1.10", "2027-01-04",

@@ -24,7 +24,7 @@ from comity.scoring.arrays import Floats, Indices
 from comity.scoring.classifier import Classifier
 from comity.scoring.results import Verdicts
 from comity.tables.cells import as_json
-from comity.tables.formats import find_files
+from comity.tables.folders import find_files
 from comity.tables.locations import Location
 
 _ROWS_A_STEP = 8192

@@ -12,9 +12,14 @@ from comity.tables.table import ReadOptions
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading files")
-    group.add_argument("--text-column", metavar="NAME", help="found by its name, if that is usual")
+    group.add_argument(
+        "--text-column",
+        metavar="PATH",
+        help="a column or dotted path, or several with commas; by default, found by its name",
+    )
     group.add_argument("--input-format", choices=FORMATS, help="in place of the file's extension")
-    group.add_argument("--encoding", help="for other than UTF-8, UTF-16 and Windows-1252")
+    group.add_argument("--encoding", help="such as windows-1252; by default UTF-8, or UTF-16")
+    group.add_argument("--no-header", action="store_true", help="call the columns 1, 2, 3 and on")
     group.add_argument("--sheet", help="the sheet of a workbook")
     group.add_argument("--skip-broken", action="store_true", help="report broken rows and go on")
 
@@ -26,6 +31,7 @@ def reading(options: argparse.Namespace) -> ReadOptions:
         options.encoding,
         options.sheet,
         options.skip_broken,
+        header=not options.no_header,
     )
 
 

@@ -25,10 +25,12 @@ from comity.review.session import Review
 from comity.scoring.arrays import Floats
 from comity.scoring.classifier import Classifier
 from comity.scoring.storage.folder import BUNDLED
-from comity.tables.columns import plain, text_column, texts_of
-from comity.tables.formats import find_files, open_table
+from comity.tables.folders import find_files
+from comity.tables.formats import open_table
 from comity.tables.locations import Location
+from comity.tables.names import plain
 from comity.tables.table import ReadOptions
+from comity.tables.texts import text_column, texts_of
 
 log = logging.getLogger("comity")
 

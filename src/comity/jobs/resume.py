@@ -1,76 +1,99 @@
-"""Not doing again what an interrupted job had done."""
+"""Not doing again what an interrupted job had done.
+
+Each finished piece of work leaves a receipt with its result, named by all that went into it.
+The piece is a file where each input has its own output, and a chunk where they share one.
+"""
 
 import hashlib
 import json
 import shutil
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from comity.atomic import replacing
-from comity.jobs.job import Assess, Assessment, Job, run_job
+from comity import __version__
+from comity.jobs.job import Job, Judge, Progress, run_job
 from comity.jobs.tally import Tally
 from comity.scoring.classifier import Classifier
+from comity.scoring.results import Verdicts
+from comity.tables.folders import RECEIPTS
 from comity.tables.locations import Location
 
 
-def run_unless_done(
-    job: Job,
-    classifier: Classifier,
-    folder: Location,
-    progress: Callable[[int], object] = lambda rows: None,
-) -> tuple[Tally, bool]:
-    """Run a job of an output folder; return its tally, and whether an earlier run had done it.
+class Receipts:
+    """A folder of one classifier's results."""
 
-    A receipt beside the outputs names the input, model and options that each one came from.
-    """
-    name = str(job.output.absolute()).removeprefix(str(folder.absolute()).rstrip("/"))
-    receipt = folder / f".comity/{_digest(name)}.json"
-    source = job.inputs[0]
-    stamp = source.stamp()
-    options = job.format, job.defuse, job.quotes, asdict(job.reading), classifier.thresholds
-    made_from = _digest([str(source.absolute()), stamp, classifier.fingerprint, options])
-    if stamp and receipt.stamp():
-        with receipt.reading() as path:
-            try:
+    def __init__(self, folder: Location, classifier: Classifier) -> None:
+        self.folder = folder
+        settings = classifier.fingerprint, classifier.thresholds, classifier.policy.as_dict()
+        self._settings = _digest([__version__, settings])
+
+    def read(self, name: str, made_from: object) -> Any:
+        """Return the result stored under a name, if it was made from the same; or else None."""
+        if (receipt := self._file(name)).stamp():
+            # A damaged receipt proves nothing.
+            with receipt.reading() as path, suppress(ValueError, KeyError, TypeError):
                 stored = json.loads(path.read_bytes())
-                if (stored["from"], stored["output"]) == (made_from, job.output.stamp()):
-                    tally = Tally(**stored["tally"])
-                    progress(tally.rows)
-                    return tally, True
-            except (ValueError, KeyError, TypeError):
-                pass  # A damaged receipt proves nothing.
+                if stored["from"] == _digest([self._settings, made_from]):
+                    return stored["result"]
+        return None
+
+    def write(self, name: str, made_from: object, result: object) -> None:
+        with self._file(name).writing() as path:
+            content = {"from": _digest([self._settings, made_from]), "result": result}
+            path.write_text(json.dumps(content))
+
+    def _file(self, name: str) -> Location:
+        return self.folder / f"{_digest(name)}.json"
+
+
+def folder_receipts(output: Location, classifier: Classifier) -> Receipts:
+    return Receipts(output.absolute() / RECEIPTS, classifier)
+
+
+def run_unless_done(
+    classifier: Classifier, job: Job, receipts: Receipts, progress: Progress = lambda rows: None
+) -> tuple[Tally, bool]:
+    """Run a job of an output folder; return its tally, and whether an earlier run had done it."""
+    (source,), name = job.inputs, str(job.output.absolute())
+    options = job.format, job.defuse, job.remember_worst, job.keep, asdict(job.reading)
+    made_from = [str(source.absolute()), stamp := source.stamp(), options]
+    if stamp and (stored := receipts.read(name, [made_from, job.output.stamp()])):
+        progress(stored["rows"])
+        return Tally(**stored), True
     tally = run_job(job, classifier, progress=progress)
-    with receipt.writing() as path:
-        content = {"from": made_from, "output": job.output.stamp(), "tally": asdict(tally)}
-        path.write_text(json.dumps(content))
+    receipts.write(name, [made_from, job.output.stamp()], asdict(tally))
     return tally, False
 
 
-class ScoreLog:
-    """Keeps the scores of a job with one output beside it, until that output is whole."""
+class ResumingJudge:
+    """Keeps the verdicts of a job with one output beside it, until that output is whole."""
 
-    def __init__(self, output: Location, classifier: Classifier, assess: Assess) -> None:
-        path = Path(output.address)
-        self._folder = path.with_name(f".{path.name}.scores")
-        self._model, self._assess = classifier.fingerprint, assess
+    def __init__(self, output: Path, classifier: Classifier, judge: Judge) -> None:
+        self._folder = output.with_name(f".{output.name}.scores")
+        self._receipts = Receipts(Location(str(self._folder)), classifier)
+        self._classifier, self._judge = classifier, judge
         self.reused = 0
 
-    def __call__(self, texts: list[str]) -> Assessment:
-        digest = hashlib.sha256(f"{self._model}{list(map(len, texts))}".encode())
-        digest.update("".join(texts).encode(errors="surrogatepass"))
-        path = self._folder / f"{digest.hexdigest()[:32]}.npy"
-        try:
-            stored = np.load(path)
-        except (OSError, ValueError, EOFError):
-            scores, supported = self._assess(texts)
-            with replacing(path) as draft:
-                np.save(draft, np.column_stack([scores, supported]))
-            return scores, supported
-        self.reused += len(texts)
-        return stored[:, :-1], stored[:, -1] > 0
+    def __call__(self, texts: list[str]) -> Verdicts:
+        content = hashlib.sha256(np.fromiter(map(len, texts), np.int64).tobytes())
+        content.update(b"".join([text.encode(errors="surrogatepass") for text in texts]))
+        labels = self._classifier.labels
+        if stored := self._receipts.read(content.hexdigest(), None):
+            self.reused += len(texts)
+            packed, supported, *lists = stored
+            scores = np.frombuffer(bytes.fromhex(packed), "<f4").reshape(-1, len(labels))
+            fired = self._classifier.fired(scores)
+            return Verdicts(labels, scores, fired, np.array(supported), *lists)
+        found = self._judge(texts)
+        stored = [found.scores.astype("<f4").tobytes().hex(), found.supported.tolist()]
+        stored += [found.languages, found.actions, found.rules]
+        with suppress(FileNotFoundError):  # Another job on this output has just discarded them.
+            self._receipts.write(content.hexdigest(), None, stored)
+        return found
 
     def discard(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)

@@ -1,55 +1,70 @@
 """Running a command's jobs, here or on a cluster."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
-from comity.jobs.job import Assess, Job, run_job
+from comity.errors import InputError
+from comity.jobs.job import Job, Judge, Progress, run_job
 from comity.jobs.planning import is_folder
-from comity.jobs.resume import ScoreLog, run_unless_done
+from comity.jobs.resume import ResumingJudge, folder_receipts, run_unless_done
 from comity.jobs.tally import Tally
 from comity.scoring.classifier import Classifier
 from comity.tables.locations import Location
 from comity.tables.table import log
 
-Progress = Callable[[int], object]
-
 
 def run_jobs(
     jobs: list[Job], classifier: Classifier, output: Location, ray: str | None, progress: Progress
 ) -> Tally:
-    folder = is_folder(output)
+    if not is_folder(output):
+        if not ray:
+            return _one_output(jobs[0], classifier, classifier.judge, progress)
+        from comity.jobs.cluster import connected
+
+        with connected(ray, classifier, None) as cluster:
+            return _one_output(jobs[0], classifier, cluster.judge, progress)
+    receipts = folder_receipts(output, classifier)
     if not ray:
-        if not folder:
-            return _one_output(jobs[0], classifier, classifier.assess, progress)
-        done = (run_unless_done(job, classifier, output, progress) for job in jobs)
-        return _summed(done, classifier, lambda rows: None)
+        return _summed(
+            (run_unless_done(classifier, j, receipts, progress) for j in jobs), classifier
+        )
+    from comity.jobs.cluster import connected
 
-    from comity.jobs import cluster
+    if any(job.inputs[0].standard for job in jobs):
+        raise InputError("workers cannot read standard input; write to one file, not a folder")
+    jobs = [replace(j, inputs=[j.inputs[0].absolute()], output=j.output.absolute()) for j in jobs]
+    with connected(ray, classifier, len(jobs)) as cluster:
+        done = cluster.run(partial(run_unless_done, receipts=receipts), jobs)
+        return _summed(_announced(done, progress), classifier)
 
-    with cluster.connected(ray):
-        if not folder:
-            return _one_output(jobs[0], classifier, cluster.spread(classifier), progress)
-        return _summed(cluster.run_folder(jobs, classifier, output), classifier, progress)
 
-
-def _one_output(job: Job, classifier: Classifier, assess: Assess, progress: Progress) -> Tally:
-    if len(job.inputs) == 1 or job.output.remote or job.output.standard:
-        return run_job(job, classifier, assess, progress)
-    scores = ScoreLog(job.output, classifier, assess)
-    total = run_job(job, classifier, scores, progress)
-    scores.discard()
-    _tell_reused(scores.reused)
+def _one_output(job: Job, classifier: Classifier, judge: Judge, progress: Progress) -> Tally:
+    is_file = not (job.output.remote or job.output.standard or job.output.device)
+    if len(job.inputs) == 1 or not is_file:
+        return run_job(job, classifier, judge, progress)
+    resuming = ResumingJudge(Path(job.output.address), classifier, judge)
+    total = run_job(job, classifier, resuming, progress)
+    resuming.discard()
+    _tell_reused(min(resuming.reused, total.rows))
     return total
 
 
-def _summed(
-    done: Iterable[tuple[Tally, bool]], classifier: Classifier, progress: Progress
-) -> Tally:
+def _announced(
+    done: Iterable[tuple[int, tuple[Tally, bool]]], progress: Progress
+) -> Iterator[tuple[Tally, bool]]:
+    for _, (tally, earlier) in done:
+        progress(tally.rows)
+        yield tally, earlier
+
+
+def _summed(done: Iterable[tuple[Tally, bool]], classifier: Classifier) -> Tally:
     """Add up jobs' tallies, each with whether an earlier run had finished it."""
     total, reused = Tally(list(classifier.labels)), 0
     for tally, earlier in done:
         total.add(tally)
         reused += tally.rows * earlier
-        progress(tally.rows)
     _tell_reused(reused)
     return total
 

@@ -11,10 +11,11 @@ from comity.errors import InputError
 from comity.review import sampling
 from comity.review.comments import Comments
 from comity.review.session import Answer
-from comity.tables.columns import plain, text_candidates
-from comity.tables.delimited import write_delimited
+from comity.tables.delimited_output import write_delimited
 from comity.tables.formats import open_table
+from comity.tables.headers import text_candidates
 from comity.tables.locations import Location
+from comity.tables.names import plain
 from comity.tables.table import ReadOptions, Row
 
 # After the text and the labels. The last three let the weights be worked out again.

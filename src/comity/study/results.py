@@ -12,7 +12,7 @@ from comity.metrics.curves import Array
 from comity.metrics.summary import Summary, summarise
 from comity.study.paper import paper_figures
 from comity.study.store import Outcome
-from comity.tables.delimited import write_delimited
+from comity.tables.delimited_output import write_delimited
 
 _CHOICES = ("architecture", "representation", "preparation", "encoder", "head")
 COMPARISON_COLUMNS = ["choice", "better", "worse", "gap", "low", "high", "verdict"]

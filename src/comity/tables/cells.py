@@ -2,8 +2,10 @@
 
 import base64
 import datetime
+from collections.abc import Sequence
 from typing import Any
 
+import msgspec
 import simplejson
 
 from comity.tables.table import ABSENT
@@ -28,6 +30,16 @@ as_json = simplejson.JSONEncoder(
     encoding=None,  # type: ignore[arg-type]
     default=as_text,
 ).encode
+
+
+def number_texts(values: Sequence[Any], kinds: set[type], null: str) -> list[str] | None:
+    """Return a column of numbers or booleans as text, in one call; None if it holds more."""
+    if not kinds <= {float, int, bool, type(None)}:
+        return None
+    text = msgspec.json.encode(values).decode()[1:-1]
+    if "null" in text and text.count("null") != values.count(None):  # NaN or infinity.
+        return None
+    return text.replace("null", null).split(",") if values else []
 
 
 def encodable(text: str) -> str:

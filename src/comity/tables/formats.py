@@ -1,20 +1,33 @@
 """Choosing a file's format, and opening it as a table. Every command reads through here."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
 from comity.errors import InputError
-from comity.tables.columns import text_candidates
 from comity.tables.delimited import Delimited, Lines
+from comity.tables.headers import text_candidates
+from comity.tables.json_scanner import ASSIGNMENT
 from comity.tables.locations import Location
 from comity.tables.records import Records
 from comity.tables.streams import COMPRESSIONS, Source
-from comity.tables.table import ReadOptions, Table, log
+from comity.tables.table import ReadOptions, Table
 
 FORMATS = ("csv", "tsv", "json", "jsonl", "parquet", "xlsx", "txt")
 _SUFFIXES = {f".{name}": name for name in FORMATS}
 _SUFFIXES |= {".tab": "tsv", ".ndjson": "jsonl", ".pq": "parquet", ".xlsm": "xlsx"}
+_JSON = re.compile(rf'(?:{ASSIGNMENT.pattern})?\s*(?:\{{\s*["}}]|\[\s*["{{\[\]])')
+_UNREAD_SIGNATURES = {
+    rb"\xd0\xcf\x11\xe0": "an old or encrypted workbook",
+    rb"%PDF-\d": "PDF",
+    rb"SQLite format 3\0": "a SQLite database",
+    rb"Obj\x01": "Avro",
+    rb"ARROW1\0": "Arrow",
+    rb"7z\xbc\xaf|Rar!\x1a|(?s:.{257})ustar[\0 ]": "an archive",
+}
+_UNREAD_STARTS = {r"(?i)\s*<(?:!doctype html|html[\s>])": "HTML", r"\s*<\?xml\s": "XML"}
+_UNREAD_SUFFIXES = (".xml", ".html", ".htm", ".yaml", ".yml", ".sql", ".orc", ".docx", ".mbox")
 
 
 def split_name(name: str) -> tuple[str, str | None]:
@@ -26,50 +39,40 @@ def split_name(name: str) -> tuple[str, str | None]:
     return str(path.with_suffix("") if found else path), found
 
 
-def find_files(addresses: Iterable[str]) -> list[tuple[Location, str]]:
-    """Return each file named or within a named folder, with its name relative to that folder."""
-    found = []
-    for location in map(Location, addresses):
-        if (names := location.contents()) is None:
-            found.append((location, location.name))
-            continue
-        shown = [n for n in names if not any(p.startswith((".", "_", "~$")) for p in n.split("/"))]
-        if not (known := [name for name in shown if split_name(name)[1]]):
-            raise InputError(f"the folder {location} has no file of {', '.join(FORMATS)}")
-        if others := sorted({*shown} - {*known}):
-            log.warning(
-                "%s: passing over %d other files, such as %s", location, len(others), others[0]
-            )
-        found += [(location / name, name) for name in known]
-    return found
-
-
 @contextmanager
 def open_table(location: Location, options: ReadOptions) -> Iterator[Table]:
     with location.reading() as path:
-        source = Source(
-            path, "standard input" if location.standard else str(location), options.encoding
-        )
-        yield _table(source, options.format or _format_of(source, location.name, options), options)
+        name = "standard input" if location.standard else str(location)
+        source = Source(path, name, options.encoding)
+        form = options.format or detect_format(source, location.name, options.text_column)
+        start = "" if form in ("parquet", "xlsx") else source.start()
+        if start.count("\0") * 4 > len(start) or "\0" in start[:2]:
+            raise InputError(f"{name} is not UTF-8 text; for UTF-16, pass --encoding utf-16-le")
+        yield _table(source, form, options)
 
 
-def _format_of(source: Source, name: str, options: ReadOptions) -> str:
+def detect_format(source: Source, name: str, text_column: str | None) -> str:
+    stem, named = split_name(name)
     with source.binary() as stream:
-        start = stream.read(4)
-    if start == b"\xd0\xcf\x11\xe0":
-        raise InputError(f"{source.name} is an old or encrypted workbook; save it as xlsx or CSV")
-    if found := {b"PAR1": "parquet", b"PK\x03\x04": "xlsx"}.get(start):
+        signature = stream.read(264)
+    unread = [kind for start, kind in _UNREAD_SIGNATURES.items() if re.match(start, signature)]
+    if not named and (suffix := PurePosixPath(stem).suffix.lower()) in _UNREAD_SUFFIXES:
+        unread.append(suffix[1:].upper())
+    if not unread and (found := {b"PAR1": "parquet", b"PK\x03\x04": "xlsx"}.get(signature[:4])):
         return found
-    if (found := split_name(name)[1]) not in (None, "txt"):
-        return str(found)
-    with source.text() as text:
-        line = text.readline(4096).strip()
-    if found is None and line.replace(" ", "")[:2] in ('{"', "[{", '["', "[", "{"):
-        return "json"
-    if found == "txt":  # Excel saves a tab-separated table under that name.
-        cells = line.split("\t")
-        return "tsv" if len(cells) > 1 and text_candidates(cells, options.text_column) else "txt"
-    return "csv"
+    start = "" if unread else source.start()
+    unread += [kind for pattern, kind in _UNREAD_STARTS.items() if re.match(pattern, start)]
+    if not named and re.match(r"\s*<[\w:-]+[\s>]", start):
+        unread.append("XML")
+    if unread:
+        raise InputError(
+            f"{source.name} is {unread[0]}, which is not read; "
+            f"convert it to one of {', '.join(FORMATS)}"
+        )
+    if named == "txt":  # Excel saves a tab-separated table under that name.
+        cells = start.partition("\n")[0].strip().split("\t")
+        return "tsv" if len(cells) > 1 and text_candidates(cells, text_column) else "txt"
+    return named or ("json" if _JSON.match(start) else "csv")
 
 
 def _table(source: Source, name: str, options: ReadOptions) -> Table:

@@ -8,13 +8,14 @@ from typing import Any
 
 from comity.errors import InputError
 from comity.tables.cells import as_text
-from comity.tables.columns import plain
+from comity.tables.names import plain
 
 _WORDS = dict.fromkeys(("true", "yes", "y", "t"), 1.0) | dict.fromkeys(
     ("false", "no", "n", "f"), 0.0
 )
 _UNKNOWN = ("", "na", "n/a", "#n/a", "nan", "null", "none")
 _UNSCORED = -1  # Kaggle's mark.
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _SHOWN = 20
 
 
@@ -74,6 +75,13 @@ def as_number(cell: Any) -> float | None:
         except ValueError:
             return None
     return math.nan if cell == _UNSCORED else float(cell)
+
+
+def ambiguous_number(cells: Sequence[Any]) -> int | None:
+    """Return the index of a number such as "1,000", unless one such as "0,5" settles it."""
+    with_comma = {n: c.strip() for n, c in enumerate(cells) if isinstance(c, str) and "," in c}
+    grouped = [n for n, cell in with_comma.items() if _THOUSANDS.fullmatch(cell)]
+    return grouped[0] if grouped and len(grouped) == len(with_comma) else None
 
 
 def _values(cell: Any) -> list[str] | None:

@@ -10,19 +10,14 @@ import numpy as np
 from comity.errors import InputError
 from comity.examples import Examples
 from comity.tables.cells import as_text
-from comity.tables.columns import (
-    find,
-    listing,
-    plain,
-    require,
-    text_candidates,
-    text_column,
-    texts_of,
-)
-from comity.tables.formats import find_files, open_table, split_name
-from comity.tables.label_columns import LabelColumn, as_number
+from comity.tables.columns import find, listing, require
+from comity.tables.folders import find_files
+from comity.tables.formats import open_table, split_name
+from comity.tables.label_columns import LabelColumn, ambiguous_number, as_number
 from comity.tables.locations import Location
+from comity.tables.names import plain
 from comity.tables.table import ReadOptions, Table, log
+from comity.tables.texts import has_text, text_column, texts_of
 
 _NOT_LABELS = ("weight", "split", "flagged", "supported", "index", "")
 _USUAL = ("toxic", "severe_toxic", "obscene", "threat", "insult", "identity_hate")
@@ -51,7 +46,7 @@ class _Sheet:
     places: list[int]
     cells: list[list[Any]]
     texts: list[str] | None
-    text: int | None
+    text_columns: list[int]
 
     def take(self, rows: list[int]) -> "_Sheet":
         cells = [[column[row] for row in rows] for column in self.cells]
@@ -115,13 +110,14 @@ def read_examples(files: Sequence[str], reading: ReadOptions, options: LabelOpti
 
 def _load(location: Location, reading: ReadOptions, may_lack_text: bool) -> _Sheet:
     with open_table(location, reading) as table:
-        textless = may_lack_text and not text_candidates(table.columns, reading.text_column)
+        textless = may_lack_text and not has_text(table)
         text = None if textless else text_column(table)
-        sheet = _Sheet(table, [], [[] for _ in table.columns], None if textless else [], text)
+        own = text.columns if text else []
+        sheet = _Sheet(table, [], [[] for _ in table.columns], None if textless else [], own)
         for chunk in table.chunks():
             sheet.places += chunk.places
             for place, column in enumerate(sheet.cells):
-                column += chunk.column(place) if place != text else chunk.places
+                column += chunk.places if place in own else chunk.column(place)
             if sheet.texts is not None and text is not None:
                 sheet.texts += texts_of(table, chunk, text)
         return sheet
@@ -165,7 +161,7 @@ def _found(sheets: list[_Sheet], options: LabelOptions) -> list[str]:
             plain(name): name.strip()
             for sheet in sheets
             for place, name in enumerate(sheet.table.columns)
-            if place != sheet.text and _is_label(plain(name), sheet.cells[place])
+            if place not in sheet.text_columns and _is_label(plain(name), sheet.cells[place])
         }
         found = [key if key in _USUAL else name for key, name in by_plain.items()]
         wanted = "no column of 0/1, true/false or yes/no labels"
@@ -210,6 +206,12 @@ def _examples(
     column = require(holder.table, weight) if weight else find(holder.table, "weight")
     if column is not None:
         log.info("weighting rows by the column %r", holder.table.columns[column])
+        if (row := ambiguous_number(holder.cells[column])) is not None:
+            raise InputError(
+                f"{holder.table.at(holder.places[row])}: the comma in the weight "
+                f"{holder.cells[column][row]!r} may mark thousands or decimals; remove it, or "
+                "write a point"
+            )
         weights[:] = holder.numbers(column, sheet.texts, "a weight of 0 or more", 1e30)
         if (missing := np.isnan(weights) & ~np.isnan(targets).all(axis=1)).any():
             place = holder.places[missing.argmax()]
@@ -222,6 +224,6 @@ def _examples(
 
 def _groups(sheet: _Sheet, key: _Sheet, name: str) -> list[str]:
     holder = key if find(key.table, name) is not None else sheet
-    if (column := require(holder.table, name)) == holder.text:
+    if (column := require(holder.table, name)) in holder.text_columns:
         raise InputError(f"rows cannot be grouped by {name!r}, which holds the text")
     return list(map(as_text, holder.cells[column]))

@@ -1,24 +1,23 @@
 """Writing the user's rows with our columns added."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from comity.errors import InputError
-from comity.tables.columns import plain
-from comity.tables.delimited import write_delimited
-from comity.tables.records import write_records
-from comity.tables.table import ABSENT, Chunk, Row, Table, log
+from comity.tables.delimited_output import write_columns
+from comity.tables.limits import MAX_COLUMNS, TOO_WIDE
+from comity.tables.names import plain
+from comity.tables.records_output import as_records, write_records
+from comity.tables.table import ABSENT, Chunk, Table, log
 
 Key = tuple[str, int]
 """A column's name, and how many columns of that name come before it."""
 
 
-@dataclass(frozen=True)
-class Added:
-    """Our columns for one chunk of a table."""
+class Added(NamedTuple):
+    """Our columns for one chunk of a table, which has at least one row."""
 
     table: Table
     chunk: Chunk
@@ -35,39 +34,45 @@ def write_scored(
     defuse: bool = True,
 ) -> None:
     """Write every column that any table has, then `ours`."""
-    keys = list(dict.fromkeys(key for table in tables for key in _keys(table)))
-    names = [name for name, _ in keys]
-    names += _free_names(list(ours), names)
+    places = {table: _places(table) for table in tables}
+    keys = list(dict.fromkeys(key for table in tables for key in places[table]))
+    if len(keys) > MAX_COLUMNS:
+        raise InputError(f"the inputs' columns cannot go in one file: {TOO_WIDE}")
     if form in ("json", "jsonl", "parquet") and (twice := [key for key in keys if key[1]]):
         raise InputError(f"{form} cannot hold two columns called {twice[0][0]!r}; rename one")
-    if form == "parquet":
-        _write_parquet(
-            path, tables, keys, dict(zip(names[len(keys) :], ours.values(), strict=True)), parts
-        )
-        return
-    chunks = (_rows(part, keys) for part in parts)
-    if form == "xlsx":
-        from comity.tables.workbook import write_workbook
+    layouts = {table: list(map(places[table].get, keys)) for table in tables}
+    theirs = [name for name, _ in keys]
+    added = _free_names(list(ours), theirs)
 
-        write_workbook(path, names, chunks)
+    def columns(part: Added) -> list[list[Any]]:
+        absent, layout = [ABSENT] * len(part.chunk.places), layouts[part.table]
+        return [absent if n is None else part.chunk.column(n) for n in layout] + part.columns
+
+    if form == "parquet":  # Each of these libraries takes a while to load.
+        from comity.tables.parquet_output import write_scored_parquet
+
+        kinds = dict(zip(added, ours.values(), strict=True))
+        write_scored_parquet(path, theirs, layouts, kinds, parts)
+    elif form == "xlsx":
+        from comity.tables.workbook_output import write_workbook
+
+        rows = (row for part in parts for row in zip(*columns(part), strict=True))
+        write_workbook(path, theirs + added, rows)
     elif form in ("json", "jsonl"):
-        write_records(path, names, chunks, form == "jsonl")
+        records = ((as_records(part.chunk, part.table.columns), part.columns) for part in parts)
+        write_records(path, added, records, form == "jsonl")
     else:
-        write_delimited(path, names, chunks, "\t" if form == "tsv" else ",", defuse=defuse)
+        separator = "\t" if form == "tsv" else ","
+        write_columns(path, theirs + added, map(columns, parts), separator, defuse=defuse)
 
 
-def _keys(table: Table) -> list[Key]:
+def _places(table: Table) -> dict[Key, int]:
     seen: Counter[str] = Counter()
-    keys = []
-    for name in table.columns:
-        keys.append((name, seen[name]))
+    places = {}
+    for place, name in enumerate(table.columns):
+        places[name, seen[name]] = place
         seen[name] += 1
-    return keys
-
-
-def _places(table: Table, keys: list[Key]) -> list[int | None]:
-    places = {key: place for place, key in enumerate(_keys(table))}
-    return [places.get(key) for key in keys]
+    return places
 
 
 def _free_names(ours: list[str], theirs: list[str]) -> list[str]:
@@ -81,50 +86,3 @@ def _free_names(ours: list[str], theirs: list[str]) -> list[str]:
         names.append(name)
         taken.add(plain(name))
     return names
-
-
-def _rows(part: Added, keys: list[Key]) -> list[Row]:
-    rows, places = part.chunk.rows, _places(part.table, keys)
-    if places != list(range(len(keys))):
-        rows = [[ABSENT if place is None else row[place] for place in places] for row in rows]
-    return [
-        [*row, *added] for row, added in zip(rows, zip(*part.columns, strict=True), strict=True)
-    ]
-
-
-def _write_parquet(
-    path: Path,
-    tables: Sequence[Table],
-    keys: list[Key],
-    ours: dict[str, type],
-    parts: Iterable[Added],
-) -> None:
-    from arro3.core import Array, DataType, Field
-
-    from comity.tables.parquet import ArrowChunk, as_array, column_types, write_batches
-
-    found = [dict(zip(_keys(table), column_types(table), strict=True)) for table in tables]
-    plain_types = (DataType.bool(), DataType.int64(), DataType.float64())
-    kinds = []
-    for key in keys:  # Where files disagree on a column's type, text holds both.
-        each = [types[key] for types in found if key in types]
-        alike = all(kind == each[0] for kind in each)
-        keeps = alike and (len(each) == len(found) or each[0] in plain_types)
-        kinds.append(each[0] if keeps else DataType.string())
-    added = [DataType.bool() if kind is bool else DataType.float64() for kind in ours.values()]
-
-    def array(chunk: Chunk, place: int | None, kind: DataType) -> Array:
-        if place is None:
-            return as_array([None] * len(chunk.places), kind)
-        if isinstance(chunk, ArrowChunk) and chunk.batch.column(place).type == kind:
-            return chunk.batch.column(place)
-        return as_array(chunk.column(place), kind)
-
-    def batches() -> Iterator[list[Array]]:
-        for part in parts:
-            places = zip(_places(part.table, keys), kinds, strict=True)
-            theirs = [array(part.chunk, place, kind) for place, kind in places]
-            yield theirs + list(map(Array, part.columns, added))
-
-    names = [*(name for name, _ in keys), *ours]
-    write_batches(path, list(map(Field, names, kinds + added)), batches())

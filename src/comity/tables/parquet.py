@@ -1,37 +1,130 @@
-"""Parquet. From Parquet to Parquet, the user's columns pass through untouched."""
+"""Reading Parquet."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from arro3.core import Array, DataType, Field, RecordBatch, RecordBatchReader, Schema
-from arro3.io import read_parquet, write_parquet
+from arro3.core import Array, DataType, RecordBatch, Schema
+from arro3.core import Table as ArrowTable
+from arro3.io import read_parquet
 
-from comity.errors import InputError
-from comity.tables import table
-from comity.tables.cells import as_text, encodable
+from comity.errors import ComityError, InputError
+from comity.tables.int96 import batch_reader
+from comity.tables.limits import CHUNK_BYTES, MAX_ROW_BYTES, TOO_LONG, chunk_rows
+from comity.tables.paths import ITEM, FieldPath, Outline
 from comity.tables.streams import Source
-from comity.tables.table import ABSENT, Chunk, ReadOptions, Row
+from comity.tables.table import Chunk, ReadOptions, Table
 
-_BATCH_ROWS, _GROUP_ROWS = 4096, 65_536
-_TYPES = {"bool": DataType.bool(), "int": DataType.int64(), "float": DataType.float64()}
+# A file does not say how large its rows are once unpacked, so they are read a few at a time.
+_BATCH_ROWS = 64
 
 
+@dataclass
 class ArrowChunk(Chunk):
-    """Makes Python values only of the columns that are asked for."""
-
-    def __init__(self, batch: RecordBatch, first: int) -> None:
-        self.batch, self.places = batch, list(range(first, first + batch.num_rows))
+    batch: RecordBatch
+    file_name: str
 
     def column(self, index: int) -> list[Any]:
-        return _values(self.batch.column(index))
+        array = self.batch.column(index)
+        try:
+            return _values(array)
+        except (ValueError, OverflowError, KeyError) as error:
+            if DataType.is_temporal(array.type):  # A year or time zone that Python lacks.
+                texts: Any = array.cast(DataType.string()).to_pylist()
+                if texts.count(None) == array.null_count:
+                    return list(texts)
+            name = self.batch.schema.names[index]
+            raise InputError(
+                f"{self.file_name}: the column {name!r} cannot be written as text ({error}); "
+                "write Parquet"
+            ) from error
 
-    @cached_property
-    def rows(self) -> list[Row]:  # type: ignore[override]
-        return list(map(list, zip(*map(_values, self.batch.columns), strict=True)))
+    def take(self, rows: list[int]) -> Chunk:
+        batch = self.batch.take(Array(rows, DataType.int64()))
+        return ArrowChunk([self.places[row] for row in rows], batch, self.file_name)
+
+
+class Parquet(Table):
+    unit = "row"
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        super().__init__(source.name, options)
+        with self._reading():
+            stored = read_parquet(source.path).schema
+            self.columns = stored.names
+            self._check_width(len(self.columns))
+            self._read = batch_reader(source.path, stored)
+            self.schema: Schema = self._read(1).schema.with_metadata(stored.metadata)
+
+    def outline(self) -> Outline:
+        outline = Outline()
+        for name, kind in zip(self.columns, self.schema.types, strict=True):
+            _add_fields(outline, (name,), kind)
+        return outline
+
+    def chunks(self) -> Iterator[Chunk]:
+        first, most = 1, chunk_rows(len(self.columns))
+        waiting, rows, size = [], 0, 0
+        for batch, batch_size in self._batches():
+            if batch_size > MAX_ROW_BYTES * batch.num_rows:
+                raise InputError(f"{self.at(first + rows)}: {TOO_LONG}")
+            waiting.append(batch)
+            rows, size = rows + batch.num_rows, size + batch_size
+            if size > CHUNK_BYTES or rows >= most:
+                yield self._joined(waiting, first)
+                first, waiting, rows, size = first + rows, [], 0, 0
+        if rows:
+            yield self._joined(waiting, first)
+
+    def _batches(self) -> Iterator[tuple[RecordBatch, int]]:
+        """Yield small batches, each with its size in bytes."""
+        coded = [n for n, kind in enumerate(self.schema.types) if DataType.is_dictionary(kind)]
+
+        def size(batch: RecordBatch) -> int:
+            # A dictionary is shared by all batches, and each use of an entry is a copy to come.
+            arrays: list[Any] = list(map(batch.column, coded))
+            return batch.nbytes + sum(
+                int(a.cast(a.type.value_type).nbytes - a.nbytes) for a in arrays
+            )
+
+        with self._reading():
+            sample = next(iter(self._read(1)), None)
+            rows = 1 if sample is None else min(_BATCH_ROWS, CHUNK_BYTES // size(sample) + 1)
+            batches = iter(self._read(rows))
+        while True:
+            with self._reading():
+                if (batch := next(batches, None)) is None:
+                    return
+            yield batch, size(batch)
+
+    def _joined(self, batches: list[RecordBatch], first: int) -> Chunk:
+        (batch,) = ArrowTable.from_batches(batches).combine_chunks().to_batches()
+        return ArrowChunk(list(range(first, first + batch.num_rows)), batch, self.name)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (KeyboardInterrupt, SystemExit, ComityError):
+            raise
+        except BaseException as error:  # The library reports some damage as a panic.
+            raise InputError(f"{self.name} is not a readable Parquet file: {error}") from error
+
+
+def _add_fields(outline: Outline, path: FieldPath, kind: Any) -> None:
+    if DataType.is_struct(kind):
+        for field in kind.fields:
+            _add_fields(outline, (*path, field.name), field.type)
+    elif kind.value_type is not None:
+        _add_fields(
+            outline, path if DataType.is_dictionary(kind) else (*path, ITEM), kind.value_type
+        )
+    elif kind in (DataType.string(), DataType.large_string(), DataType.string_view()):
+        outline.strings[path] = 1
+    else:
+        outline.others[path] = 0
 
 
 def _values(array: Any) -> list[Any]:
@@ -42,95 +135,3 @@ def _values(array: Any) -> list[Any]:
             zone = "Z" if array.type.tz else ""
             return [None if t is None else f"{np.datetime64(t, 'ns')}{zone}" for t in ticks]
     return values
-
-
-class Parquet(table.Table):
-    unit = "row"
-
-    def __init__(self, source: Source, options: ReadOptions) -> None:
-        super().__init__(source.name, options)
-        self._path = source.path
-        try:
-            self.schema = read_parquet(self._path).schema
-        except BaseException as error:
-            raise self._unreadable(error) from error
-        self.columns = self.schema.names
-
-    def rows(self) -> Iterator[tuple[int, Row]]:
-        for chunk in self.chunks():
-            yield from zip(chunk.places, chunk.rows, strict=True)
-
-    def chunks(self) -> Iterator[Chunk]:
-        batches, first = iter(read_parquet(self._path, batch_size=_BATCH_ROWS)), 1
-        while True:
-            try:
-                batch = next(batches)
-            except StopIteration:
-                return
-            except BaseException as error:
-                raise self._unreadable(error) from error
-            yield ArrowChunk(batch, first)
-            first += batch.num_rows
-
-    def _unreadable(self, error: BaseException) -> BaseException:
-        # The library reports some damage as a panic, which is not an Exception.
-        if isinstance(error, KeyboardInterrupt | SystemExit):
-            return error
-        return InputError(f"{self.name} is not a readable Parquet file: {error}")
-
-
-def column_types(source: table.Table) -> list[DataType]:
-    """Return the Arrow type that holds each column without loss: text, failing all else."""
-    if isinstance(source, Parquet):
-        return source.schema.types
-    kinds: list[set[str]] = [set() for _ in source.columns]
-    for _, row in source.rows():
-        for found, cell in zip(kinds, row, strict=True):
-            found.add(_kind(cell))
-        if all("text" in found for found in kinds):
-            break
-    return [_common_type(found - {"null"}) for found in kinds]
-
-
-def _kind(cell: Any) -> str:
-    if cell is None or cell is ABSENT:
-        return "null"
-    if isinstance(cell, bool):
-        return "bool"
-    if isinstance(cell, int):
-        return "int" if abs(cell) <= 2**53 else "long" if abs(cell) < 2**63 else "text"
-    exact = isinstance(cell, Decimal) and Decimal(repr(float(cell))) == cell
-    return "float" if exact or isinstance(cell, float) else "text"
-
-
-def _common_type(kinds: set[str]) -> DataType:
-    for name, held in (("bool", {"bool"}), ("int", {"int", "long"}), ("float", {"int", "float"})):
-        if kinds and kinds <= held:
-            return _TYPES[name]
-    return DataType.string()
-
-
-def as_array(cells: Sequence[Any], kind: DataType) -> Array:
-    convert: Any = (lambda cell: encodable(as_text(cell))) if kind == DataType.string() else None
-    convert = float if kind == DataType.float64() else convert
-    values = [None if c is None or c is ABSENT else convert(c) if convert else c for c in cells]
-    return Array(values, kind)
-
-
-def write_batches(path: Path, fields: list[Field], batches: Iterable[list[Array]]) -> None:
-    """Write batches of columns as they come."""
-    schema = Schema(fields)
-    failure: list[BaseException] = []
-
-    # An error must not pass through the library, which would flatten it to a message.
-    def guarded() -> Iterator[RecordBatch]:
-        try:
-            for arrays in batches:
-                yield RecordBatch.from_arrays(arrays, schema=schema)
-        except BaseException as error:
-            failure.append(error)
-
-    stream = RecordBatchReader.from_batches(schema, guarded())
-    write_parquet(stream, path, compression="snappy", max_row_group_size=_GROUP_ROWS)
-    if failure:
-        raise failure[0]

@@ -1,108 +1,201 @@
-"""JSON and JSONL."""
+"""JSON and JSONL. From JSON to JSON, a record's own text passes through untouched."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 from decimal import Decimal
-from pathlib import Path
-from typing import IO, Any
+from itertools import accumulate, chain
+from typing import Any
 
-import ijson
+import msgspec
 import simplejson
 
-from comity.errors import InputError
-from comity.tables.cells import as_json
-from comity.tables.streams import Source, create
-from comity.tables.table import ABSENT, ReadOptions, Row, Table
+from comity.tables.cells import as_json, encodable
+from comity.tables.documents import Document
+from comity.tables.limits import CHUNK_BYTES, MAX_NESTING, TOO_DEEP, chunk_rows
+from comity.tables.paths import Outline
+from comity.tables.streams import Block, Source
+from comity.tables.table import ABSENT, Chunk, ReadOptions, Table
 
-_decode = simplejson.JSONDecoder(parse_float=Decimal, allow_nan=True, strict=False).decode
+Fields = dict[str, msgspec.Raw]
+"""A record's keys, and their values as JSON. Only the columns in use are ever decoded."""
+_split = msgspec.json.Decoder(Fields).decode
+_decode = msgspec.json.Decoder(float_hook=Decimal).decode
+# Slower, but it takes what real files hold: NaN, raw tabs and halves of emoji.
+_decode_leniently = simplejson.JSONDecoder(parse_float=Decimal, allow_nan=True, strict=False).decode
+_NULL = msgspec.Raw(b"null")
+_STRINGS = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+_BRACKETS = re.compile(r"[\[\]{}]")
+_LAYOUT = re.compile(r'("(?:[^"\\]++|\\.)*+")|[\r\n]\s*', re.DOTALL)
+_OUTLINED_RECORDS = 500
 
 
-class _Utf8:
-    """A text stream as the bytes that the streaming parser reads."""
+@dataclass
+class RecordChunk(Chunk):
+    records: list[str]
+    """Each one is a JSON object on one line, with no space around it."""
+    fields: list[Fields]
+    columns: list[str]
 
-    def __init__(self, text: IO[str]) -> None:
-        self._text = text
+    def column(self, index: int) -> list[Any]:
+        key = self.columns[index]
+        cells = [fields.get(key, _NULL) for fields in self.fields]
+        values: list[Any] = _value(b"[" + b",".join(cells) + b"]")
+        if None not in values:
+            return values
+        return [ABSENT if c is _NULL else value for c, value in zip(cells, values, strict=True)]
 
-    def read(self, size: int) -> bytes:
-        return self._text.read(size).encode()
+    def take(self, rows: list[int]) -> Chunk:
+        places, records = [self.places[n] for n in rows], [self.records[n] for n in rows]
+        return RecordChunk(places, records, [self.fields[n] for n in rows], self.columns)
 
 
 class Records(Table):
-    """Objects, or bare strings: one a line, in an array, or in an array under an object's key."""
+    """Objects or bare strings: one a line, or in a list anywhere in a document."""
+
+    escapes_bytes = True
 
     def __init__(self, source: Source, options: ReadOptions, *, lines: bool) -> None:
         super().__init__(source.name, options)
-        self._source = source
-        self._prefix = None if lines else self._find_records()
-        self.unit = "line" if self._prefix is None else "record"
-        # Any record may bring a new key, and a header has to know them all.
-        keys: dict[str, Any] = {}
-        for _, record in self._records():
-            keys |= record
+        self._source, self._outline, self._outlined = source, Outline(), 0
+        self._document = (
+            None if _has_lines(source, lines) else Document(source, options.text_column)
+        )
+        if self._document:
+            self.unit, self.records_path = "record", self._document.path
+        # Any record may bring a new key. A header needs them all, and our columns must avoid them.
+        self.columns, keys = [], dict[str, None]()
+        for chunk in self._chunks(check_nesting=True):
+            new = set(chain.from_iterable(chunk.fields)) - keys.keys()
+            self._check_width(len(keys) + len(new))
+            if new or not self._text_is_outlined():
+                self._add_to_outline(chunk, keys)
         self.columns = list(keys) or [options.text_column or "text"]
 
-    def rows(self) -> Iterator[tuple[int, Row]]:
-        for place, record in self._records():
-            yield place, [record.get(column, ABSENT) for column in self.columns]
+    def chunks(self) -> Iterator[Chunk]:
+        return self._chunks(check_nesting=bool(self.skipped))
 
-    def _records(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        for place, value in self._lines() if self._prefix is None else self._items():
-            if isinstance(value, dict):
-                yield place, value
-            elif isinstance(value, str) or value is None:
-                yield place, {self.options.text_column or "text": value}
-            else:
-                self.broken(place, "it is not a JSON object or string")
+    def outline(self) -> Outline:
+        return self._outline if self._outlined else super().outline()
 
-    def _lines(self) -> Iterator[tuple[int, Any]]:
-        with self._source.text(newline=None) as lines:
-            for number, line in enumerate(lines, 1):
-                if not line.isspace():
-                    try:
-                        yield number, _decode(line)
-                    except (ValueError, RecursionError, ArithmeticError) as error:
-                        self.broken(
-                            number, f"it is not valid JSON ({getattr(error, 'msg', error)})"
-                        )
+    def _text_is_outlined(self) -> bool:
+        if named := self.options.text_column:
+            return bool(self._document or self._outline.named(named.split(",")[0]))
+        return any(self._outline.strings[path] for path in self._outline.likely())
 
-    def _items(self) -> Iterator[tuple[int, Any]]:
-        count = 0
-        with self._source.text() as text:
-            try:
-                for count, item in enumerate(ijson.items(_Utf8(text), self._prefix), 1):
-                    yield count, item
-            except ijson.JSONError as error:
-                cause = str(error).splitlines()[0]
-                raise InputError(f"{self.at(count + 1)}: it is not valid JSON ({cause})") from error
+    def _add_to_outline(self, chunk: RecordChunk, keys: dict[str, None]) -> None:
+        sampled = 0 if self._text_is_outlined() and self._outlined else _OUTLINED_RECORDS
+        for row, fields in enumerate(chunk.fields):
+            if row < sampled or not fields.keys() <= keys.keys():
+                keys |= dict.fromkeys(fields)
+                record_bit = 1 << self._outlined % (4 * _OUTLINED_RECORDS)
+                self._outline.add(_value(chunk.records[row].encode()), (), record_bit)
+                self._outlined += 1
 
-    def _find_records(self) -> str | None:
-        """Return the path to the records of a JSON document; None if it is really JSONL."""
-        arrays: dict[str, None] = {}
-        with self._source.text() as text:
-            try:
-                for prefix, event, _ in ijson.parse(_Utf8(text)):
-                    if (prefix, event) == ("", "start_array"):
-                        return "item"
-                    if event == "start_map" and prefix.partition(".")[2] == "item":
-                        arrays[prefix] = None
-            except ijson.JSONError:
-                return next(iter(arrays), None) if self._is_one_document() else None
-        if len(arrays) > 1:
-            names = ", ".join(prefix.removesuffix(".item") for prefix in arrays)
-            raise InputError(f"{self.name} holds several lists ({names}); save the one to score")
-        return next(iter(arrays), "")
+    def _chunks(self, *, check_nesting: bool) -> Iterator[RecordChunk]:
+        blocks = self._document_blocks(self._document) if self._document else self._source.blocks()
+        for block in blocks:
+            most = chunk_rows(len(self.columns))
+            for start in range(0, len(block.lines), most):
+                lines = list(map(str.strip, block.lines[start : start + most]))
+                part = Block(block.first + start, lines, block.faults)
+                if check_nesting:
+                    part.faults = part.faults | _too_deep(part)
+                if (chunk := self._chunk(part)).places:
+                    yield chunk
 
-    def _is_one_document(self) -> bool:
-        with self._source.text() as text:
-            return not text.readline().rstrip().endswith("}")
+    def _chunk(self, block: Block) -> RecordChunk:
+        places = list(range(block.first, block.first + len(block.lines)))
+        try:
+            if not block.faults:
+                return RecordChunk(places, block.lines, [*map(_split, block.lines)], self.columns)
+        except (ValueError, RecursionError):
+            pass  # Some line needs a closer look.
+        chunk = RecordChunk([], [], [], self.columns)
+        for place, line in zip(places, block.lines, strict=True):
+            if place in block.faults:
+                self.broken(place, block.faults[place])
+            elif line and (found := self._record(place, line)):
+                chunk.places.append(place)
+                chunk.records.append(found[0])
+                chunk.fields.append(found[1])
+        return chunk
+
+    def _record(self, place: int, line: str) -> tuple[str, Fields] | None:
+        try:
+            return line, _split(line)
+        except ValueError:
+            pass
+        try:
+            value = _decode_leniently(line)
+        except (ValueError, ArithmeticError) as error:
+            self.broken(place, f"it is not valid JSON ({getattr(error, 'msg', error)})")
+            return None
+        if isinstance(value, str) or value is None:
+            value = {self._bare_key(): value}
+        elif isinstance(value, list) and all(isinstance(turn, dict) for turn in value):
+            value = {"messages": value}
+        elif not isinstance(value, dict):
+            self.broken(place, "it is not a JSON object or string")
+            return None
+        fields = {key: msgspec.Raw(encodable(as_json(cell))) for key, cell in value.items()}
+        return encodable(as_json(value)), fields
+
+    def _bare_key(self) -> str:
+        return "text" if self.records_path[1:] else self.options.text_column or "text"
+
+    def _document_blocks(self, document: Document) -> Iterator[Block]:
+        block, size = Block(1, []), 0
+        for record, around in document.records():
+            if "\n" in record or "\r" in record:
+                record = _LAYOUT.sub(r"\1", record)
+            if around:
+                if record.startswith('"'):
+                    record = f'{{"{self._bare_key()}": {record}}}'
+                if record.startswith("{"):
+                    record = extended(record, encodable(as_json(around))[1:-1])
+            block.lines.append(record)
+            if (size := size + len(record)) > CHUNK_BYTES:
+                yield block
+                block, size = Block(block.first + len(block.lines), []), 0
+        yield block
 
 
-def write_records(path: Path, columns: list[str], chunks: Iterable[list[Row]], lines: bool) -> None:
-    first, later, end = ("", "\n", "\n") if lines else ("[\n", ",\n", "\n]\n")
-    started = False
-    with create(path) as file:
-        for rows in chunks:
-            pairs = (zip(columns, row, strict=True) for row in rows)
-            records = ({key: cell for key, cell in row if cell is not ABSENT} for row in pairs)
-            file.write((later if started else first) + later.join(map(as_json, records)))
-            started = True
-        file.write(end if started else "" if lines else "[]\n")
+def extended(record: str, members: str) -> str:
+    """Return a JSON object with more members, given as JSON without the braces."""
+    is_empty = '"' not in record
+    return f"{{{members}}}" if is_empty else f"{record[:-1]}, {members}}}"
+
+
+def _has_lines(source: Source, named_jsonl: bool) -> bool:
+    """Whether a file is JSONL. Each of the two kinds is often saved under the other's name."""
+    lines = (
+        "?" if block.first + n in block.faults and not line.strip() else line.rstrip()
+        for block in source.blocks()
+        for n, line in enumerate(block.lines)
+    )
+    filled = filter(None, lines)
+    first = next(filled, "")
+    if (first.endswith(("[", "{", ",")) and not named_jsonl) or first.strip() in ("[", "{"):
+        return False
+    if named_jsonl:
+        return not first.startswith("[") or (first.endswith("]") and bool(next(filled, "")))
+    return not first or (first[0] in '{"' and next(filled, " ")[0] in '{"')
+
+
+def _too_deep(block: Block) -> dict[int, str]:
+    faults = {}
+    for place, line in enumerate(block.lines, block.first):
+        if len(line) > MAX_NESTING and line.count("[") + line.count("{") > MAX_NESTING:
+            brackets = _BRACKETS.finditer(_STRINGS.sub("", line))
+            depths = accumulate(1 if bracket[0] in "[{" else -1 for bracket in brackets)
+            if any(depth > MAX_NESTING for depth in depths):
+                faults[place] = TOO_DEEP
+    return faults
+
+
+def _value(json: bytes) -> Any:
+    try:
+        return _decode(json)
+    except (ValueError, ArithmeticError):
+        return _decode_leniently(json.decode())

@@ -2,17 +2,18 @@
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
 from comity.errors import InputError
+from comity.tables.limits import CHUNK_BYTES, MAX_COLUMNS, TOO_WIDE, chunk_rows
+from comity.tables.paths import FieldPath, Outline
 
 log = logging.getLogger("comity")
 
 Row = list[Any]
-_CHUNK_ROWS, _CHUNK_CHARACTERS = 8192, 4_000_000
 
 
 class Absent(Enum):
@@ -32,17 +33,34 @@ class ReadOptions:
     encoding: str | None = None
     sheet: str | None = None
     skip_broken: bool = False
+    header: bool = True
 
 
 @dataclass
-class Chunk:
-    """Some rows of a table, with the line or row number of each."""
+class Chunk(ABC):
+    """Some rows of a table. They stay in the file's own form until a column is asked for."""
 
-    rows: list[Row]
     places: list[int]
+    """Each row's line or row number."""
+
+    @abstractmethod
+    def column(self, index: int) -> list[Any]:
+        """Return a column's cells as Python values."""
+
+    @abstractmethod
+    def take(self, rows: list[int]) -> "Chunk":
+        """Return the given rows."""
+
+
+@dataclass
+class RowChunk(Chunk):
+    rows: list[Row]
 
     def column(self, index: int) -> list[Any]:
         return [row[index] for row in self.rows]
+
+    def take(self, rows: list[int]) -> Chunk:
+        return RowChunk([self.places[n] for n in rows], [self.rows[n] for n in rows])
 
 
 class Table(ABC):
@@ -52,36 +70,59 @@ class Table(ABC):
     columns: list[str]
     headed = False
     """Whether the columns come from a row of the file, which might be data by mistake."""
+    titles = 0
+    """How many rows above the header were passed over."""
+    records_path: FieldPath = ()
+    """Where the rows are in a JSON document."""
+    escapes_bytes = False
+    """Whether the format lets a writer spell text as its UTF-8 bytes, as some do in JSON."""
 
     def __init__(self, name: str, options: ReadOptions) -> None:
         self.name, self.options = name, options
         self.skipped: set[int] = set()
 
     @abstractmethod
+    def chunks(self) -> Iterator[Chunk]:
+        """Yield all rows, in chunks of bounded size."""
+
     def rows(self) -> Iterator[tuple[int, Row]]:
         """Yield each row with its line or row number."""
+        for chunk in self.chunks():
+            columns = map(chunk.column, range(len(self.columns)))
+            yield from zip(chunk.places, map(list, zip(*columns, strict=True)), strict=True)
 
-    def chunks(self) -> Iterator[Chunk]:
-        chunk, size = Chunk([], []), 0
-        for place, row in self.rows():
-            chunk.rows.append(row)
-            chunk.places.append(place)
-            for cell in row:
-                if type(cell) is str:
-                    size += len(cell)
-            if size > _CHUNK_CHARACTERS or len(chunk.rows) == _CHUNK_ROWS:
-                yield chunk
-                chunk, size = Chunk([], []), 0
-        if chunk.rows:
-            yield chunk
+    def outline(self) -> Outline:
+        """Return the fields that may hold text, at any depth."""
+        return Outline({(column,): 1 for column in self.columns})
 
     def at(self, place: int) -> str:
         return f"{self.name}, {self.unit} {place}"
 
     def broken(self, place: int, cause: str) -> None:
-        """Stop at a row that cannot be read or, if asked to, report it and go on."""
+        """Stop at a row that cannot be read or, if asked to, report it and leave it out."""
+        if place not in self.skipped:
+            self.tolerate(place, cause, "left out")
+            self.skipped.add(place)
+
+    def tolerate(self, place: int, cause: str, outcome: str) -> None:
         if not self.options.skip_broken:
             raise InputError(f"{self.at(place)}: {cause}; mend it, or pass --skip-broken")
-        if place not in self.skipped:
-            self.skipped.add(place)
-            log.warning("%s: %s; skipped", self.at(place), cause)
+        log.warning("%s: %s; %s", self.at(place), cause, outcome)
+
+    def _check_width(self, columns: int) -> None:
+        if columns > MAX_COLUMNS:
+            raise InputError(f"{self.name}: {TOO_WIDE}")
+
+    def _chunked(self, rows: Iterable[tuple[int, Row]]) -> Iterator[Chunk]:
+        chunk, size, most = RowChunk([], []), 0, chunk_rows(len(self.columns))
+        for place, row in rows:
+            chunk.rows.append(row)
+            chunk.places.append(place)
+            for cell in row:
+                if type(cell) is str:
+                    size += len(cell)
+            if size > CHUNK_BYTES or len(chunk.rows) == most:
+                yield chunk
+                chunk, size = RowChunk([], []), 0
+        if chunk.rows:
+            yield chunk
