@@ -15,6 +15,8 @@ _SHORT = 3
 _LONG = 8  # A term of this many letters is seldom close to another word by chance.
 _STRETCHED = 3  # Two of a letter often make another word, as with "god" and "good".
 _RARELY_DOUBLED = "ahijkquvwxy"
+# For (letter written, letter meant), the shortest term that is not then too often another word.
+_SHORTEST_WITH_SWAP = {("v", "u"): 3, ("i", "l"): 4, ("l", "i"): 5, ("u", "v"): _LONG}
 _NUMBER = re.compile(r"\d+|\d{2,}[a-z]")  # "455" and "45s" are not words.
 _SENTENCE_END = re.compile(r"(?<![. ])[.!?] |。")
 
@@ -37,7 +39,9 @@ def is_term(term: str, text: str, start: int, end: int, *, strict: bool) -> bool
     """Whether `text[start:end]`, whose letters have the term's shapes, is the term and no more."""
     meant = _spelling(term)
     loose = len(meant.letters) >= _LONG and not strict
-    if not is_whole_word(text, start, end, strict=strict, ends_at_digits=loose):
+    # "goldseller99" holds "goldseller", but "username12" is not "username1".
+    ends_at_digits = loose and not (term[0].isdigit() or term[-1].isdigit())
+    if not is_whole_word(text, start, end, strict=strict, ends_at_digits=ends_at_digits):
         return False
     if text[start:end] == term:
         return True
@@ -62,14 +66,17 @@ def _letters_fit(written: _Spelling, meant: _Spelling, *, loose: bool, strict: b
     short = len(meant.letters) <= _SHORT
     if short and written.letters.isalpha() and not {*written.letters} & {*meant.letters}:
         return False  # A word of another alphabet, such as the Russian "рот" beside "pot".
-    if len(meant.letters) <= _SHORT + 1 and "l" in written.letters and "l" not in meant.letters:
-        return False  # With "l" for "i", so short a word is too often an abbreviation.
     if not (written.accents <= meant.accents or meant.accents <= written.accents):
         return False  # Accents may be added or left out, but other accents make another word.
+    pairs = list(zip(written.runs, meant.runs, strict=True))
+    swaps = [pair for pair in pairs if pair in _SHORTEST_WITH_SWAP]
+    too_short = any(len(meant.letters) < _SHORTEST_WITH_SWAP[swap] for swap in swaps)
+    if too_short or (len(swaps) > 1 and not loose):  # Two swaps make "covid" of "could".
+        return False
     edges = () if short else (0, len(meant.runs) - 1)
     return all(
         _run_fits(*pair, loose=loose, strict=strict, at_edge=number in edges)
-        for number, pair in enumerate(zip(written.runs, meant.runs, strict=True))
+        for number, pair in enumerate(pairs)
     )
 
 
@@ -79,6 +86,15 @@ def _run_fits(written: str, meant: str, *, loose: bool, strict: bool, at_edge: b
         return written == meant
     if written == "!" and meant == "l":  # "Ana!"
         return False
+    both, mixed = written + meant, len({*written}) > 1 or len({*meant}) > 1
+    if len(written) != len(meant) and both.isascii() and both.isalpha() and mixed:
+        # A letter may be repeated, but "kings" is not "killings", nor "filled" "filed".
+        ones, others = (["".join(same) for _, same in groupby(run)] for run in (written, meant))
+        return len(ones) == len(others) and all(
+            one[0] == other[0]
+            and _run_fits(one, other, loose=loose, strict=strict, at_edge=at_edge)
+            for one, other in zip(ones, others, strict=True)
+        )
     if loose:
         return True
     may_swap = len(written) == len(meant) == 1 and not strict  # But "mall" is not "mail".
