@@ -53,7 +53,8 @@ def read_kinds() -> list[Kind]:
                 pairs = [line.split(" // ") for line in table["pairs"].splitlines()]
                 abuse, twins = ([*map(_as_template, side)] for side in zip(*pairs, strict=True))
                 kinds.append(Kind(name, share, labels, abuse))
-                kinds.append(Kind(f"twins of {name}", share, harmless, twins))
+                twin_labels = harmless | table.get("twin_labels", {})
+                kinds.append(Kind(f"twins of {name}", share, twin_labels, twins))
             else:
                 kinds.append(Kind(name, share, labels, table["templates"]))
     return kinds
