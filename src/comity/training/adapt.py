@@ -25,6 +25,7 @@ from comity.training.calibrate import calibrated, logits_of, uncalibrated_manife
 from comity.training.disguise import disguise
 from comity.training.export import export
 from comity.training.loop import Schedule, fit
+from comity.training.perspective_scale import inherited_maps
 from comity.training.reopen import reopened, with_own_words
 from comity.training.splits import hold_out, training_and_validation
 from comity.training.train import Trained
@@ -100,7 +101,8 @@ def adapt(
     scorer = _with_networks(manifest.scorer, iter(tuned_parts), sources)
     final, _ = calibrated(uncalibrated_manifest(rows, steps, manifest.windows, scorer), validation)
     record = {"adapted_from": start.name, "training_rows": len(training), "seed": seed}
-    final = replace(final, record=record | {"shapes": shapes})
+    maps = inherited_maps(original, Pipeline(final), validation)
+    final = replace(final, perspective=maps, record=record | {"shapes": shapes})
     after = Pipeline(final)
     return Adapted(
         final,

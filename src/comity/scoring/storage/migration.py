@@ -8,7 +8,18 @@ from typing import Any
 
 Json = dict[str, Any]
 
-_UNCHANGED = ("labels", "at_most", "thresholds", "blame_threshold", "perspective", "record")
+_UNCHANGED = ("labels", "at_most", "thresholds", "blame_threshold", "record")
+# Only the bundled models had maps, and theirs led to a scale that Perspective dropped in 2022. For
+# each label, these are the probabilities at which those models reach today's scores below.
+_PERSPECTIVE_SCORES = (0.0, 0.1, 0.3, 0.5, 0.6, 0.7, 1.0)
+_PERSPECTIVE_PROBABILITIES = {
+    "toxic": (0.0, 0.02, 0.19, 0.62, 0.78, 0.88, 1.0),
+    "severe_toxic": (0.0, 0.007, 0.04, 0.15, 0.28, 0.8, 1.0),
+    "obscene": (0.0, 0.005, 0.03, 0.19, 0.51, 0.74, 1.0),
+    "threat": (0.0, 0.004, 0.03, 0.13, 0.4, 0.64, 1.0),
+    "insult": (0.0, 0.01, 0.04, 0.24, 0.47, 0.7, 1.0),
+    "identity_hate": (0.0, 0.015, 0.09, 0.37, 0.44, 0.5, 1.0),
+}
 
 
 def migrate(old: Json) -> Json:
@@ -29,6 +40,11 @@ def migrate(old: Json) -> Json:
             "type": "sigmoid",
             "slopes": old["slopes"],
             "intercepts": old["intercepts"],
+        },
+        "perspective": {
+            label: {"ours": [*_PERSPECTIVE_PROBABILITIES[label]], "theirs": [*_PERSPECTIVE_SCORES]}
+            for label in old.get("perspective", {})
+            if label in _PERSPECTIVE_PROBABILITIES
         },
         **{key: old[key] for key in _UNCHANGED if key in old},
     }
