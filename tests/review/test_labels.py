@@ -8,11 +8,15 @@ import tomllib
 
 import httpx
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 from starlette.testclient import TestClient
 
 from comity import Policy
 from comity.errors import InputError
 from comity.review.outcome import outcome
+from comity.tables.labelled import LabelOptions, read_examples
+from comity.tables.table import ReadOptions
 from reviews import POLICY, answer_by_word, app_of, current_text, half_rude, review_of
 from samples import KIND, RUDE, read_csv, write_csv
 
@@ -30,6 +34,21 @@ def client_of(review, **options):
 
 def next_answer(client, labels=()):
     return {"id": client.get("/state").json()["current"]["id"], "labels": list(labels)}
+
+
+@settings(max_examples=25)
+@given(st.lists(st.text("=+-@'\",;\t\r\n a1é", max_size=6), max_size=6))
+@example(AWKWARD)
+def test_texts_run_as_no_formula_and_are_read_back_unchanged(tmp_path_factory, texts):
+    path, texts = tmp_path_factory.mktemp("review") / "labels.csv", [*texts, "plain"]
+    review = review_of(texts, path)
+    answer_by_word(review, len(review.comments))
+    assert not any(row["text"].lstrip().startswith(("=1", "@a", "+ a")) for row in read_csv(path))
+    rows = read_examples([str(path)], ReadOptions(), LabelOptions())
+    assert rows.labels == ("toxic",)
+    assert rows.texts == review.labelled()[0].texts
+    assert rows.weights.sum() == sum(bool(text.strip()) for text in texts)
+    assert len(review_of(texts, path).answers) == len(rows)
 
 
 def test_a_restart_goes_on_as_if_it_had_not_stopped(path, tmp_path):

@@ -11,6 +11,7 @@ from comity.errors import InputError
 from comity.examples import Examples
 from comity.tables.cells import as_text
 from comity.tables.columns import find, listing, require
+from comity.tables.delimited_output import restored
 from comity.tables.folders import find_files
 from comity.tables.formats import open_table, split_name
 from comity.tables.label_columns import LabelColumn, ambiguous_number, as_number
@@ -19,7 +20,7 @@ from comity.tables.names import plain
 from comity.tables.table import ReadOptions, Table, log
 from comity.tables.texts import has_text, text_column, texts_of
 
-_NOT_LABELS = ("weight", "split", "flagged", "supported", "index", "")
+_NOT_LABELS = ("weight", "turn", "one_in", "split", "flagged", "supported", "index", "")
 _USUAL = ("toxic", "severe_toxic", "obscene", "threat", "insult", "identity_hate")
 
 
@@ -120,6 +121,8 @@ def _load(location: Location, reading: ReadOptions, may_lack_text: bool) -> _She
                 column += chunk.places if place in own else chunk.column(place)
             if sheet.texts is not None and text is not None:
                 sheet.texts += texts_of(table, chunk, text)
+        if sheet.texts and "review_id" in table.columns:  # A review defuses formulas as it writes.
+            sheet.texts = list(map(restored, sheet.texts))
         return sheet
 
 
