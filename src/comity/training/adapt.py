@@ -18,7 +18,7 @@ from comity.scoring.arrays import Floats
 from comity.scoring.pipeline import Pipeline
 from comity.scoring.scorers import Average, BySentence, Cascade, Network, Scorer
 from comity.scoring.storage.folder import read_folder
-from comity.scoring.text.steps import CorrectSpelling
+from comity.scoring.text.steps import reading_steps
 from comity.scoring.tokenizers.lexicon import LexiconTokenizer
 from comity.training.builders import output_layer
 from comity.training.calibrate import calibrated, logits_of, uncalibrated_manifest
@@ -72,10 +72,7 @@ def adapt(
     ]
     steps = list(manifest.text_steps)
     if isinstance(first := parts[0].tokenizer, LexiconTokenizer):
-        steps = [
-            replace(s, lexicon=first.lexicon) if isinstance(s, CorrectSpelling) else s
-            for s in steps
-        ]
+        steps = reading_steps(first.lexicon, correct_spelling=True)
     scorer = _with_networks(manifest.scorer, iter(parts), list(range(count)))
     opened = Pipeline(replace(manifest, text_steps=steps, scorer=scorer))
     fitting, judging = (_worst_windows(opened, part) for part in (training, validation))

@@ -4,14 +4,14 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from comity.errors import InputError
-from comity.scoring.text.steps import PREPARATIONS
+from comity.training.preparation import PREPARATIONS
 
 WORD_NETWORKS = ("ffnn", "cnn", "gru", "lstm", "bilstm-cnn", "bigru-cnn")
 PRETRAINED = ("glove-cc", "glove-twitter", "fasttext")
 CHOICES: dict[str, tuple[str, ...]] = {
     "architecture": (*WORD_NETWORKS, "linear", "transformer"),
     "representation": ("scratch", "word2vec", "tfidf", *PRETRAINED),
-    "preparation": tuple(PREPARATIONS),
+    "preparation": PREPARATIONS,
     "head": ("bare", "stacked", "mean-max"),
     "optimiser": ("adam", "rmsprop", "sgd"),
     "activation": ("relu", "tanh"),

@@ -9,7 +9,7 @@ from comity.metrics.curves import mean_auc
 from comity.metrics.summary import Summary
 from comity.scoring.storage.folder import write_folder
 from comity.scoring.storage.manifest import Manifest
-from comity.scoring.text.steps import PREPARATIONS, apply_steps
+from comity.scoring.text.steps import apply_steps
 from comity.scoring.text.windows import Windows
 from comity.scoring.tokenizers.pieces import PieceTokenizer
 from comity.training.builders import build, tfidf_tokenizer
@@ -19,6 +19,7 @@ from comity.training.export import export
 from comity.training.fidelity import checked_export
 from comity.training.loop import Schedule, fit
 from comity.training.networks.linear import fit_linear
+from comity.training.preparation import preparation_steps
 from comity.training.settings import Settings
 from comity.training.splits import sample
 
@@ -54,7 +55,7 @@ def train(
     validation = sample(
         validation, settings.sample and max(settings.sample // 6, 500), settings.seed
     )
-    steps = PREPARATIONS[settings.preparation]
+    steps = preparation_steps(settings.preparation)
     rows = replace(training, texts=apply_steps(steps, training.texts))
     epoch = None
     if settings.architecture == "linear":

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from comity.scoring.text.steps import PREPARATIONS, apply_steps, apply_steps_with_origin
+from comity.scoring.text.steps import STEP_TYPES, apply_steps, apply_steps_with_origin
 
 PIECES = [
     *"<>[]()*_~|`&§#\"'=/\\^{}.,; \n\r\x03\x00a1é🖕⭕\u200b\ud800", "<b>", "</b>", "<p ",
@@ -51,4 +51,4 @@ def test_a_word_points_to_where_it_was_written(steps, before, written, after):
     [("raw", "You're NOT well-read, 2!"), ("no-pp", "you're not well read 2"), ("pp", "wellread")],
 )
 def test_the_papers_arms(arm, prepared):
-    assert apply_steps(PREPARATIONS[arm], ["You're NOT\nwell-read, 2!"]) == [prepared]
+    assert apply_steps([STEP_TYPES[arm]()], ["You're NOT\nwell-read, 2!"]) == [prepared]

@@ -1,7 +1,6 @@
 """A batch of texts as one array of bytes, which a few array operations can search."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,15 +35,30 @@ class Batch:
 
     def __init__(self, texts: Sequence[str]) -> None:
         margin = b" " * (MARGIN - 1)
-        joined = b" ".join([margin, *[text.encode("ascii", "replace") for text in texts], margin])
-        self.data: Bytes = np.frombuffer(joined, np.uint8)
-        self._starts = np.array([*accumulate([len(text) + 1 for text in texts], initial=MARGIN)])
+        pieces = [margin, *[text.encode("ascii", "replace") for text in texts], margin]
+        self._joined = b" ".join(pieces)
+        self.data: Bytes = np.frombuffer(self._joined, np.uint8)
+        self._starts = (np.fromiter(map(len, pieces), np.intp, len(pieces)) + 1).cumsum()
+
+    def rows_with(self, sought: bytes) -> list[int]:
+        """Return the rows that hold some ASCII, which must have no space in it."""
+        if sought[-1] not in self._joined or sought[0] not in self._joined:
+            return []
+        found = self.data[:-MARGIN] == sought[0]
+        for offset, byte in enumerate(sought[1:], 1):
+            found &= self.data[offset : offset - MARGIN] == byte
+        return [*dict.fromkeys(self._rows(found.nonzero()[0]).tolist())]
+
+    def _rows(self, indices: Indices) -> Indices:
+        return self._starts.searchsorted(indices, "right") - 1
 
     def by_text(self, indices: Indices) -> Iterator[tuple[int, list[int]]]:
         """Yield each row that holds any of the rising `indices`, with them as indices into it."""
-        rows = self._starts.searchsorted(indices, "right") - 1
+        if not indices.size:
+            return
+        rows = self._rows(indices)
         local = (indices - self._starts[rows]).tolist()
         firsts = np.flatnonzero(rows[1:] != rows[:-1]) + 1
-        bounds = [0, *firsts.tolist(), len(local)] if local else [0]
+        bounds = [0, *firsts.tolist(), len(local)]
         for row, start, end in zip(rows[bounds[:-1]].tolist(), bounds, bounds[1:], strict=False):
             yield row, local[start:end]

@@ -52,9 +52,8 @@ class JoinedWordSplitter:
         self._common = np.zeros(2**_SLOT_BITS, np.uint64)
         self._common[hashes >> 64 - _SLOT_BITS] = hashes
         starts_telling = np.zeros((32,) * 4, np.bool_)
-        for word in words.telling:
-            if len(word) >= 3:
-                starts_telling[tuple(letter & 31 for letter in word[:4].encode())] = True
+        for word in words.telling_parts:
+            starts_telling[tuple(letter & 31 for letter in word[:4].encode())] = True
         self._starts_telling = starts_telling.ravel()
 
     def edits(

@@ -64,13 +64,16 @@ class NameSplitter:
             return name, False
         runs = _RUNS.findall(name)
         numbers = sum(map(str.isdigit, runs))
-        may_be_id = numbers > 0 and self._words.abusive.isdisjoint(
-            run.lower() for run in runs if len(run) > 4 or run.islower() or run.istitle()
-        )
-        may_be_id &= all(self._words.longest_telling(run.lower()) < 5 for run in runs)
+        may_be_id = numbers > 0 and not any(map(self._is_abuse, runs))
         if may_be_id and (_HEXADECIMAL.fullmatch(name) or self._looks_random(name, runs)):
             return " ", True
         return self._split(name), may_be_id and numbers > 1
+
+    def _is_abuse(self, run: str) -> bool:
+        """Say whether letters are abusive by more than the chance that a few capitals are."""
+        if len(run) > 4 and self._words.longest_telling(run.lower()) > 4:
+            return True
+        return not run.isupper() and run.lower() in self._words.abusive
 
     def _looks_random(self, name: str, runs: list[str]) -> bool:
         """Tell an id such as "K7F4GQ2X" from a word with digits for letters, such as "5TUP1D"."""

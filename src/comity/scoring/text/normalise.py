@@ -7,7 +7,6 @@ import re
 import string
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from comity.scoring.text.line_breaks import end_sentences
 
 __all__ = ["Mask", "Normaliser", "membership", "normalise", "normalise_with_origin"]
 
-_BOUNDARY, _SPACE, _RETURN, _DELETED = 0xFF, ord(" "), ord("\r"), 0
+_BOUNDARY, _SPACE, _DELETED = 0xFF, ord(" "), 0
 _PLAIN = bytes(
     _SPACE if c.isspace() else ord(c.lower()) if c.isprintable() else _DELETED
     for c in map(chr, range(128))
@@ -47,37 +46,34 @@ class Normaliser:
     """Whether to leave the case as it is, for a speller that tells names by it."""
 
     def normalise(self, texts: Sequence[str]) -> list[str]:
-        lines, _ = self._clean(self._folded(texts), None)
+        lines, _ = self._clean(texts, None)
         return [line.strip() for line in lines.split("\n")[1:-1]]
 
     def normalise_with_origin(self, text: str) -> tuple[str, Indices]:
         """Return the normalised text, and the index in `text` that each character came from."""
         origin = np.repeat(np.arange(len(text)), folded_widths(text))
         if self.line_breaks_end_sentences:
-            is_feed = np.frombuffer(_line_feeds(fold(text)), np.uint8) == ord("\n")
+            is_feed = np.frombuffer(_line_feeds(bytearray(fold(text))), np.uint8) == ord("\n")
             origin = np.repeat(origin, 1 + is_feed)
-        lines, kept = self._clean(self._folded([text]), np.pad(origin, MARGIN + 1))
+        lines, kept = self._clean([text], np.pad(origin, MARGIN + 1))
         assert kept is not None
         start, clean = len(lines) - len(lines.lstrip()), lines.strip()
         return clean, kept[start : start + len(clean)]
 
-    def _folded(self, texts: Sequence[str]) -> list[bytes]:
+    def _joined(self, texts: Sequence[str]) -> bytearray:
         folded = [text.encode() if text.isascii() else fold(text) for text in texts]
-        if not self.line_breaks_end_sentences:
-            return folded
-        return [
-            (_line_feeds(text) if _RETURN in text else text).replace(b"\n", b"\n ")
-            for text in folded
-        ]
-
-    def _clean(self, folded: list[bytes], origin: Indices | None) -> tuple[str, Indices | None]:
-        """Normalise folded texts into one string, a line each; `origin` loses the same indices."""
         margin = b" " * MARGIN
         joined = bytearray([_BOUNDARY]).join([margin, *folded, margin])
+        if self.line_breaks_end_sentences and (b"\n" in joined or b"\r" in joined):
+            joined = _line_feeds(joined).replace(b"\n", b"\n ")
+            data: Bytes = np.frombuffer(joined, np.uint8)
+            end_sentences(data, np.flatnonzero(data == _BOUNDARY))
+        return joined
+
+    def _clean(self, texts: Sequence[str], origin: Indices | None) -> tuple[str, Indices | None]:
+        """Normalise texts into one string, a line each; `origin` loses the same indices."""
+        joined = self._joined(texts)
         written: Bytes = np.frombuffer(joined, np.uint8)
-        if self.line_breaks_end_sentences and b"\n" in joined:
-            boundaries = accumulate([len(text) + 1 for text in folded], initial=MARGIN)
-            end_sentences(written, np.array([*boundaries]))
         capitals = within(written, "A", "Z") if self.keep_capitals else None
         joined = joined.translate(_PLAIN)
         data: Bytes = np.frombuffer(joined, np.uint8)
@@ -110,9 +106,9 @@ class Normaliser:
         data[np.concatenate([thirds, thirds[_is_rarely_doubled(data[thirds])] - 1])] = _DELETED
 
 
-def _line_feeds(text: bytes) -> bytes:
+def _line_feeds(text: bytearray) -> bytearray:
     """Return the text at the same length, with one line feed for any kind of line break."""
-    return text.replace(b"\r\n", b" \n").replace(b"\r", b"\n")
+    return text.replace(b"\r\n", b" \n").replace(b"\r", b"\n") if b"\r" in text else text
 
 
 def _delete_blanks(data: Bytes) -> None:

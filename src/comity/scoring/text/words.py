@@ -3,8 +3,11 @@
 from functools import cached_property, lru_cache
 from math import inf
 
+import numpy as np
+from ahocorasick_rs import AhoCorasick
+
 from comity.scoring.text.costs import SplittingCosts
-from comity.scoring.text.lexicon import Lexicon
+from comity.scoring.text.lexicon import UNKNOWN, Lexicon
 
 Candidate = tuple[float, str]
 """The log-probability of meaning some words and writing them so, and those words."""
@@ -51,20 +54,20 @@ class WordModel:
         return dict.fromkeys(prefixes) | parts
 
     @cached_property
-    def _telling_by_prefix(self) -> dict[str, list[str]]:
-        table: dict[str, list[str]] = {}
-        for word in sorted(self.telling, key=len, reverse=True):
-            table.setdefault(word[:3], []).append(word)
-        return table
+    def telling_parts(self) -> list[str]:
+        """The telling words worth seeking inside others: not "u", nor an ending such as "ion"."""
+        everything, most = " ".join(self.used), max(len(self.used) // 100, 10)
+        sought = (word for word in sorted(self.telling) if len(word) > 2)
+        return [word for word in sought if len(word) > 4 or everything.count(word) <= most]
+
+    @cached_property
+    def _telling_search(self) -> AhoCorasick:
+        return AhoCorasick(self.telling_parts)
 
     def longest_telling(self, letters: str) -> int:
-        """Return the length of the longest telling word, from three letters, inside `letters`."""
-        table, longest = self._telling_by_prefix, 0
-        for start in range(len(letters) - 2):
-            for word in table.get(letters[start : start + 3], ()):
-                if len(word) > longest and letters.startswith(word, start):
-                    longest = len(word)
-        return longest
+        """Return the length of the longest telling word inside `letters`, or 0."""
+        found = self._telling_search.find_matches_as_strings(letters, overlapping=True)
+        return max(map(len, found)) if found else 0
 
     def as_new_word(self, written: str) -> Candidate:
         """Return the reading as a word that the lexicon lacks, such as a name."""
@@ -97,3 +100,16 @@ class WordModel:
             return written
         words = max(self.as_new_word(written), self.as_joined_words(written))[1]
         return written if self.telling.isdisjoint(words.split()) else words
+
+
+def splitting_lexicon(lexicon: Lexicon) -> Lexicon:
+    """Return the part of a lexicon that a model with no speller and no word table needs.
+
+    Of the unrated words, that is only those which must not be split, such as "cocktails".
+    """
+    words = WordModel(lexicon, SplittingCosts())
+    kept = np.flatnonzero([w in words.used or words.longest_telling(w) > 0 for w in lexicon.words])
+    rows = np.full(len(kept), UNKNOWN, np.int32)
+    return Lexicon(
+        [lexicon.words[index] for index in kept], rows, lexicon.used[kept], lexicon.disguised[kept]
+    )

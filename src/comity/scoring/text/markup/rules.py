@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from comity.scoring.text.batch import Batch
 from comity.scoring.text.draft import Draft
 from comity.scoring.text.markup import colours, emoji_letters, html, links, markdown
 from comity.scoring.text.markup.page import Page
@@ -12,7 +13,7 @@ from comity.scoring.text.words import WordModel
 
 class _Rule(NamedTuple):
     trigger: str
-    """What a text must hold for the rule to apply. One character is by far the fastest to seek."""
+    """What a text must hold for the rule to apply."""
     apply: Callable[[Page], None]
     hint: re.Pattern[str] | None = None
     """A further test, where the trigger is common in plain text."""
@@ -56,19 +57,23 @@ _RULES = (
     _delete("\\", markdown.ESCAPE),
     _Rule(_NOT_ASCII, emoji_letters.spell_out, emoji_letters.SYMBOL),
 )
+_HINTS = {
+    rule.trigger: {other.hint for other in _RULES if other.trigger == rule.trigger}
+    for rule in _RULES
+}
 
 
 def rows_with_markup(texts: Sequence[str]) -> set[int]:
     """Return the rows that some rule may change."""
-    everything, rows = "".join(texts), set()
-    for trigger, _, hint in _RULES:
-        if trigger == _NOT_ASCII:
-            found = [row for row, text in enumerate(texts) if not text.isascii()]
-        elif len(trigger) > 1 or trigger in everything:
-            found = [row for row, text in enumerate(texts) if trigger in text]
+    batch, rows = Batch(texts), set()
+    not_ascii = [row for row, text in enumerate(texts) if not text.isascii()]
+    for trigger, hints in _HINTS.items():
+        if trigger and trigger.isascii():
+            found = batch.rows_with(trigger.encode())
         else:
-            continue
-        rows.update([row for row in found if hint.search(texts[row])] if hint else found)
+            found = [row for row in not_ascii if trigger in texts[row]]
+        for hint in hints if found else ():
+            rows.update([row for row in found if hint.search(texts[row])] if hint else found)
     return rows
 
 
