@@ -12,10 +12,12 @@ class SplittingCosts:
     new_letter: float = 2.4
     unpronounceable_letter: float = 3.0
     joined_words: float = 5.0
-    """For the first space that is left out; each further one costs `missing_space`."""
+    """For joining words at all. Each space that is left out costs `missing_space` as well."""
     missing_space: float = 5.5
     phrase: float | None = None
     """For a stock phrase such as "you are a", which is far likelier than its words suggest."""
+    personal_word: float = 0.0
+    """Taken off for "you" and the like, which joined sentences have and names do not."""
     abusive_lift: float = 2.5
     """A word counts as abusive if it is this much likelier to be disguised than to be used."""
 

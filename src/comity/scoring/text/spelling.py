@@ -111,9 +111,11 @@ class Speller:
         readings = [words.as_new_word(word)]
         acronym = len(word) <= costs.longest_acronym and part[: len(word)].isupper()
         if not (word.isalpha() and (acronym or len(word) < costs.shortest_corrected)):
-            readings.append(words.as_joined_words(word))
+            name = costs.capitalised * (word.isalpha() and part[: len(word)].istitle())
+            chance, joined = words.as_joined_words(word)
+            # A name may be two words by chance, as "Penistone" is, but seldom more.
+            readings.append((chance - name / 2 * (joined.count(" ") == 1), joined))
             if len(word) <= _LONGEST:
-                name = costs.capitalised * (word.isalpha() and part[: len(word)].istitle())
                 readings += [
                     (chance - name, each) for chance, each in self._finder.candidates(word)
                 ]

@@ -118,7 +118,12 @@ STEP_TYPES: dict[str, type[TextStep]] = {
 
 def reading_steps(lexicon: Lexicon, *, correct_spelling: bool) -> list[TextStep]:
     """Return the steps that read a comment as its reader sees it, as the bundled models do."""
-    costs: dict[str, Any] = {"joined_words": 6.0, "missing_space": 1.5, "phrase": 7.0}
+    costs: dict[str, Any] = {
+        "joined_words": 8.5,
+        "missing_space": 0.5,
+        "phrase": 7.0,
+        "personal_word": 3.0,
+    }
     last = (
         CorrectSpelling(
             lexicon,

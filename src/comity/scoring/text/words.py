@@ -13,12 +13,15 @@ Candidate = tuple[float, str]
 """The log-probability of meaning some words and writing them so, and those words."""
 
 SECOND_PERSON = frozenset(["you", "your", "youre", "yourself", "yourselves", "u", "ur"])
+_PERSONAL = SECOND_PERSON - {"u", "ur"} | {"my", "all", "should"}
 DIGITS_AS_LETTERS = str.maketrans("0123456789", "oizeasgtbg")
 _LONGEST_PART = 12
 _PHRASES = """you are,you are a,you are an,you are so,you are such a,youre a,youre an,youre so,ur a,
     u r a,u r,is a,is an,are all,i am,i will,i hope,i hate,hope you,going to,want to,i want to,
     need to,have to,go to,go back to,shut up,piece of,son of a,you should,hate you,kill you,
-    hurt you,find you,of you,all of,in a,in the,of the,what a,what an,no one,get out"""
+    hurt you,find you,of you,all of,in a,in the,of the,what a,what an,no one,get out,was a,hes a,
+    hes an,shes a,shes an,im a,im not,im gonna,im,ur,kill u,hate u,fuck u,piss off,fuck off,me off,
+    my ass,your ass,your mom,should die,must die,go away,go die"""
 
 
 class WordModel:
@@ -50,6 +53,8 @@ class WordModel:
             for phrase in map(str.strip, _PHRASES.split(",")):
                 letters = phrase.replace(" ", "")
                 parts[letters] = max((-cost, phrase), parts.get(letters, (-inf, "")))
+        for word in _PERSONAL.intersection(parts):
+            parts[word] = parts[word][0] + self._costs.personal_word, word
         prefixes = {letters[:end] for letters in parts for end in range(1, len(letters))}
         return dict.fromkeys(prefixes) | parts
 
