@@ -189,6 +189,7 @@ def test_the_kinds_of_toxic_do_not_hold_what_its_new_threshold_allows(path):
 def test_the_command_from_comments_to_a_policy_and_to_evaluate(comity, path):
     # A quarter of the abuse is plain to the model, and the rest, often repeated, is not.
     texts = [f"{text} {n}" for n in range(20) for text in (RUDE, KIND, *["Nice, gg."] * 3)]
+    texts[1] = f"{KIND} Спасибо за помощь, это очень хорошая и полезная статья для всех нас."
     write_csv("in.csv", [{"comment": text} for text in texts])
     command = [sys.executable, "-m", "comity", "review", "in.csv", "-o", path, "--port", "0"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -196,6 +197,7 @@ def test_the_command_from_comments_to_a_policy_and_to_evaluate(comity, path):
     with subprocess.Popen([*command, "--model", "fast"], env=environment, **pipes) as process:
         try:
             assert "60 different comments stand for 100 rows" in process.stderr.readline()
+            assert "lacks the language of 1 of them" in process.stderr.readline()
             with httpx.Client(base_url=process.stderr.readline().split()[-1], timeout=60) as client:
                 state = client.get("/state").json()
                 while current := state["current"]:

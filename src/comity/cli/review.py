@@ -130,11 +130,19 @@ def _labels(option: str | None, file: LabelsFile, model: Classifier) -> tuple[st
 
 
 def _scores(model: Classifier, texts: list[str], labels: tuple[str, ...]) -> Floats:
-    parts = []
+    parts, unsupported = [], 0
     with progress("scoring") as report:
         for start in range(0, len(texts), 2000):
-            parts.append(model.predict_proba(texts[start : start + 2000]))
+            verdicts = model.judge(texts[start : start + 2000])
+            parts.append(verdicts.scores)
+            unsupported += np.count_nonzero(~verdicts.supported)
             report((start + 2000) / len(texts))
+    if unsupported:
+        log.warning(
+            "the model lacks the language of %s of them. Any policy holds those for review, "
+            "which the figures by threshold do not count",
+            f"{unsupported:,}",
+        )
     by_label = dict(zip(model.labels, np.concatenate(parts).T, strict=True))
     missing = np.full(len(texts), np.nan, np.float32)
     return np.stack([by_label.get(label, missing) for label in labels], axis=1)
