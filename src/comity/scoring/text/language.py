@@ -4,14 +4,14 @@ Each word has odds of not being English, as a natural log in tenths. A quick scr
 all English text by them; `language_verdicts` weighs the rest with care, and names it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from comity.scoring.arrays import Indices
+from comity.scoring.arrays import Mask
 from comity.scoring.text.language_evidence import ABUSE_ODDS, WORD_ODDS
 from comity.scoring.text.language_table import UNKNOWN, LanguageTable
 from comity.scoring.text.language_verdicts import (
@@ -20,8 +20,10 @@ from comity.scoring.text.language_verdicts import (
     decide,
     running_sums,
     stretch_limit,
+    with_letters_joined,
+    without_markup,
 )
-from comity.scoring.text.language_words import FIRST_NON_LATIN, split_words, word_keys
+from comity.scoring.text.language_words import FIRST_NON_LATIN, Words, split_words, word_keys
 
 TABLE = Path(__file__).parents[1] / "models" / "languages.npz"
 
@@ -62,20 +64,23 @@ def _table() -> LanguageTable:
 
 def _detect(texts: Sequence[str], *, seek_doubts: bool) -> Detection:
     suspects = [
-        start + row
+        (start + row, text)
         for start in range(0, len(texts), _BATCH)
-        for row in _screen(texts[start : start + _BATCH], seek_doubts=seek_doubts).tolist()
+        for row, text in _screen(texts[start : start + _BATCH], seek_doubts=seek_doubts)
     ]
     found = Detection(["en"] * len(texts), [None] * len(texts))
     for start in range(0, len(suspects), _BATCH):
-        rows = suspects[start : start + _BATCH]
-        for row, verdict in zip(rows, decide([texts[row] for row in rows], _table()), strict=True):
+        rows, readable = zip(*suspects[start : start + _BATCH], strict=True)
+        for row, verdict in zip(rows, decide(readable, _table()), strict=True):
             found.languages[row], found.alternatives[row] = verdict
     return found
 
 
-def _screen(texts: Sequence[str], *, seek_doubts: bool) -> Indices:
-    """Find the texts that may be foreign or, with `seek_doubts`, hold a foreign sentence."""
+def _screen(texts: Sequence[str], *, seek_doubts: bool) -> Iterator[tuple[int, str]]:
+    """Find the texts that may be foreign or, with `seek_doubts`, hold a foreign sentence.
+
+    Yield the row of each, and the words that a reader would read in it.
+    """
     table = _table()
     words = split_words(texts, table.alphabet)
     rows = table.find(word_keys(words.spelling, words.starts, words.lengths, table.multiplier))
@@ -89,8 +94,20 @@ def _screen(texts: Sequence[str], *, seek_doubts: bool) -> Indices:
         letters = np.diff(non_latin.searchsorted(words.starts[words.firsts]), append=non_latin.size)
         total, best = total + WORD_ODDS * letters, best + WORD_ODDS * letters
     # The weighing can raise a word's odds, so the limits have some room.
-    whole = (best >= DOUBTFUL_TEXT) & (total >= -_LINK_ALLOWANCE)
-    if seek_doubts:
-        return (whole | (best >= FOREIGN_TEXT)).nonzero()[0]
+    allowance = np.where(best >= 2 * _UNKNOWN_WORD, _LINK_ALLOWANCE, _UNKNOWN_WORD)
+    whole = (best >= DOUBTFUL_TEXT) & (total >= -allowance)
     abusive = np.maximum.reduceat(odds, words.firsts) == ABUSE_ODDS
-    return (whole | (2 * best >= stretch_limit(total, abusive))).nonzero()[0]
+    part = best >= FOREIGN_TEXT if seek_doubts else 2 * best >= stretch_limit(total, abusive)
+    spaced = _holds_spaced_letters(words)
+    for row in (whole | part | spaced).nonzero()[0].tolist():
+        # Abuse must not hide in what only looks like a tag or a link.
+        text = texts[row] if abusive[row] else without_markup(texts[row])
+        yield row, with_letters_joined(text) if spaced[row] else text
+
+
+def _holds_spaced_letters(words: Words) -> Mask:
+    """Mark the texts with four lone letters in a row."""
+    found = np.zeros(len(words.firsts), np.bool_)
+    runs = (words.starts[3:] - words.starts[:-3] == 6).nonzero()[0]
+    found[words.firsts.searchsorted(runs, side="right") - 1] = True
+    return found

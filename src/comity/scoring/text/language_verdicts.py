@@ -5,6 +5,7 @@ more. One that comes near either limit, or that holds two languages, is given an
 """
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -43,12 +44,23 @@ _NOT_WORDS = [
         r"@\w+",
     )
 ]
+_SPACED_LETTERS = re.compile(r"(?<![^\W_])[^\W_]([\W_])(?:[^\W_]\1){2,}[^\W_](?![^\W_])")
 
 
-def decide(texts: list[str], table: LanguageTable) -> list[tuple[str, str | None]]:
-    """Weigh the words that a reader would read, and return each language and its alternative."""
+def without_markup(text: str) -> str:
+    """Return a text less its tags, links and handles, which say nothing of its language."""
     for pattern in _NOT_WORDS:
-        texts = [pattern.sub(" ", text) for text in texts]
+        text = pattern.sub(" ", text)
+    return text
+
+
+def with_letters_joined(text: str) -> str:
+    """Turn "d u m m" and "d.u.m.m" into "dumm"."""
+    return _SPACED_LETTERS.sub(lambda letters: letters[0][::2], text)
+
+
+def decide(texts: Sequence[str], table: LanguageTable) -> list[tuple[str, str | None]]:
+    """Weigh the words of each text, and return its language and its alternative."""
     words = split_words(texts, table.alphabet)
     evidence = weigh(words, table)
     total = np.add.reduceat(evidence.odds, words.firsts)
