@@ -93,7 +93,8 @@ class CandidateFinder:
         """Read digits and marks as the letters that they resemble, as noise, or as wildcards."""
         costs, disguised = self._costs, self._words.disguised
         letters = sum(map(str.isalpha, written))
-        if not letters or sum(map(str.isdigit, written)) > 2 * letters:
+        digits = sum(map(str.isdigit, written))
+        if not letters or digits > 2 * letters:
             return
         inner = letters > 2 and written[0].isalpha() and written[-1].isalpha()
         readings = {_MARKS.sub("", written): costs.inner_punctuation} if inner else {}
@@ -111,7 +112,8 @@ class CandidateFinder:
                 )
                 for word, further, _ in self._omissions_and_swaps(reading):
                     yield disguised[word] - further - cost / 2, word
-        yield from self._with_wildcards(written, letters)
+        if not (costs.benefit_of_doubt and digits >= min(letters, 2)):  # As in "who1975".
+            yield from self._with_wildcards(written, letters)
 
     def _with_wildcards(self, written: str, letters: int) -> Iterator[Candidate]:
         """Read each mark as one hidden letter, or a run of stars as any few."""

@@ -17,8 +17,11 @@ _REST_OF_NAME = re.compile(rf"[\w-]{{0,{_LONGEST}}}", re.ASCII)
 _SEAM = re.compile(
     r"[_-]|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Za-z]{4})(?=\d\d+(?:_|$))"
 )
-_ORNAMENT = re.compile(r"^(?:xX|Xx_)(?=\w{4})|(?<=\w{4})(?:Xx|_xX)(?=\d*$)")  # As in "xXsniperXx".
+_ORNAMENT = re.compile(
+    r"^(?:[xX]{2,3}_|xX)(?=\w{4})|(?<=\w{4})(?:_[xX]{2,3}|Xx)(?=\d*$)"
+)  # As in "xXsniperXx".
 _HEXADECIMAL = re.compile(r"(?:0x)?[0-9a-f-]{6,}|(?:0x)?[0-9A-F-]{6,}")
+_CODE = re.compile(r"[A-Z]{2,3}-?\d{3,}[A-Z]?")  # A flight, a ticket or a number plate.
 _RUNS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _NO_LETTER_DIGITS = re.compile(r"[A-Za-z]\d*(?:[269]|\d{3})\d*[A-Za-z]")
 _ID_LABEL = re.compile(
@@ -44,6 +47,7 @@ class NameSplitter:
         lower, upper, digit = within(data, "a", "z"), within(data, "A", "Z"), within(data, "0", "9")
         seams = lower[:-1] & upper[1:]
         seams |= (lower | upper)[:-1] & (digit | (data == ord("_")))[1:]
+        seams[:-1] |= upper[:-2] & (data[1:-1] == ord("-")) & digit[2:]
         for row, indices in batch.by_text(np.flatnonzero(seams)):
             names = islice(_names_at(texts[row], indices), limit(texts[row]))
             if edits := [edit for name in names if (edit := self._edit(texts[row], *name))]:
@@ -65,18 +69,20 @@ class NameSplitter:
         runs = _RUNS.findall(name)
         numbers = sum(map(str.isdigit, runs))
         may_be_id = numbers > 0 and not any(map(self._is_abuse, runs))
-        if may_be_id and (_HEXADECIMAL.fullmatch(name) or self._looks_random(name, runs)):
+        if may_be_id and self._looks_like_id(name, runs):
             return " ", True
-        return self._split(name), may_be_id and numbers > 1
+        return self._split(name), may_be_id and name.isupper()
 
     def _is_abuse(self, run: str) -> bool:
         """Say whether letters are abusive by more than the chance that a few capitals are."""
         if len(run) > 4 and self._words.longest_telling(run.lower()) > 4:
             return True
-        return not run.isupper() and run.lower() in self._words.abusive
+        return (len(run) > 3 or not run.isupper()) and run.lower() in self._words.abusive
 
-    def _looks_random(self, name: str, runs: list[str]) -> bool:
+    def _looks_like_id(self, name: str, runs: list[str]) -> bool:
         """Tell an id such as "K7F4GQ2X" from a word with digits for letters, such as "5TUP1D"."""
+        if _HEXADECIMAL.fullmatch(name) or _CODE.fullmatch(name):
+            return True
         if len(runs) < 4 or len(name) > 3 * len(runs):
             return False
         mixed_case = not (name[1:].islower() or name.isupper())

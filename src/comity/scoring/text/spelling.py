@@ -15,6 +15,7 @@ _PART = re.compile(r"([a-z0-9]+(?:'(?:s|m|d|re|ve|ll|t)\b)?)", re.IGNORECASE | r
 _EDGES = re.compile(r"([^a-z0-9]*)(.*[a-z0-9]|)([^a-z0-9]*)")
 _MAY_BE_LETTERS = re.compile(r"[*#%@$|+^0-9]|[!(]\w")
 _PRODUCT_OR_PATTERN = re.compile(r"[a-z]\*[a-z]|.*\*[./].*|.*[./]\*.*")  # "c*d", "*.c", "a/*".
+_CODE = re.compile(r"[a-z]+\d\d+")  # A road or a model, such as "A55".
 _PUNCTUATION = ".,'!/~-"
 _OPENING, _CLOSING = '"[', '.,!?:;")]'
 _LONGEST = 16
@@ -104,12 +105,12 @@ class Speller:
         """Return the likeliest reading of letters and digits, with any ending such as "'s"."""
         costs, words = self._costs, self._words
         word, quote, ending = part.lower().partition("'")
-        if word.isdigit() or ending == "t":
+        acronym = len(word) <= costs.longest_acronym and part[: len(word)].isupper()
+        if word.isdigit() or ending == "t" or (acronym and _CODE.fullmatch(word)):
             return -costs.new_word - len(word), word + quote + ending
         if usual := words.known.get(word):
             return words.used.get(word, -costs.unrated_word), usual + quote + ending
         readings = [words.as_new_word(word)]
-        acronym = len(word) <= costs.longest_acronym and part[: len(word)].isupper()
         if not (word.isalpha() and (acronym or len(word) < costs.shortest_corrected)):
             name = costs.capitalised * (word.isalpha() and part[: len(word)].istitle())
             chance, joined = words.as_joined_words(word)

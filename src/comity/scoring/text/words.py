@@ -14,6 +14,10 @@ Candidate = tuple[float, str]
 
 SECOND_PERSON = frozenset(["you", "your", "youre", "yourself", "yourselves", "u", "ur"])
 _PERSONAL = SECOND_PERSON - {"u", "ur"} | {"my", "all", "should"}
+# Discussed so often that their counts do not mark them as abusive.
+_HOSTILE = frozenset(
+    ["hate", "hurt", "murder", "rape", "shoot", "stab", "death", "deport", "hitler"]
+)
 DIGITS_AS_LETTERS = str.maketrans("0123456789", "oizeasgtbg")
 _LONGEST_PART = 12
 _PHRASES = """you are,you are a,you are an,you are so,you are such a,youre a,youre an,youre so,ur a,
@@ -21,7 +25,7 @@ _PHRASES = """you are,you are a,you are an,you are so,you are such a,youre a,you
     need to,have to,go to,go back to,shut up,piece of,son of a,you should,hate you,kill you,
     hurt you,find you,of you,all of,in a,in the,of the,what a,what an,no one,get out,was a,hes a,
     hes an,shes a,shes an,im a,im not,im gonna,im,ur,kill u,hate u,fuck u,piss off,fuck off,me off,
-    my ass,your ass,your mom,should die,must die,go away,go die"""
+    my ass,your ass,your mom,should die,must die,go away,go die,xx,xxx"""
 
 
 class WordModel:
@@ -30,11 +34,11 @@ class WordModel:
     def __init__(self, lexicon: Lexicon, costs: SplittingCosts) -> None:
         self._costs = costs
         self.known, self.used, self.disguised = lexicon.spellings, *lexicon.log_probabilities
-        self.abusive = frozenset(
+        self.abusive = _HOSTILE.intersection(self.disguised) | {
             word
             for word, chance in self.disguised.items()
             if chance - self.used[word] > costs.abusive_lift
-        )
+        }
         """The words that abuse holds far more often than other text does, rude or not."""
         self.telling = self.abusive | SECOND_PERSON
         """The words that make a name, a link or a run of letters worth a closer look."""

@@ -6,7 +6,10 @@ from comity.scoring.text.markup.page import Page
 
 TERMINAL = re.compile(r"\x1b\[[\d;]*+m")
 IRC = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|\x04(?:[0-9A-Fa-f]{6})?|[\x1d-\x1f]")
-QUAKE = re.compile(r"\^\d")
+QUAKE = re.compile(r"\^(?:\d|x[0-9A-Fa-f]{3}|(?:#[0-9A-Fa-f]{3,6}|reset);)")
+HEXADECIMAL = re.compile(r"#(?=[A-Fa-f]{0,5}\d|[A-F]{6})[0-9A-Fa-f]{6}")  # Not "#facade".
+RUNESCAPE = re.compile(r"@(?:red|gre|blu|yel|cya|mag|whi|bla|ora|ran|lre|dre|dbl)@")
+TERRARIA = re.compile(r"\[c/[0-9A-Fa-f]{6}:([^\[\]]*+)\]")
 GTA = re.compile(r"~[rgbyopcmuwsh]~(?!\w~\w~|\w\b)")  # Not the letters of "s~h~i~t".
 WARCRAFT = re.compile(r"\|(?:c[0-9A-Fa-f]{8}|r\b)")
 SOURCE = re.compile(

@@ -15,12 +15,12 @@ from comity.scoring.text.markup.page import Page
 
 _BLOCKS = """p div br hr li ul ol dl dt dd h[1-6] blockquote pre table thead tbody tfoot tr caption
     details summary section article aside header footer nav main figure figcaption center html head
-    body title script style form newline"""
+    body title script style form newline o:p"""
 _CELLS = "td th"
 _INLINE = """a b i u s q em strong span font img code tt kbd samp var sub sup small big mark del ins
     strike abbr cite dfn time wbr bdi bdo ruby rt rp label button input video audio source picture
     iframe meta link nowiki ref spoiler tg-spoiler tg-emoji mx-reply bold italic underlined reset
-    strikethrough obfuscated rainbow gradient colou?r size hover click noparse black white gr[ae]y
+    strikethrough obfuscated rainbow gradient col colou?r size hover click noparse black white gr[ae]y
     gold yellow (?:dark_|light_)?(?:blue|green|aqua|red|purple|gr[ae]y) #[0-9a-f]{3,8}"""
 _VALUE = r"""(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]*+)"""
 _FLAGS = "controls|disabled|checked|hidden|open|expandable|allowfullscreen|autoplay|loop|muted"
@@ -47,7 +47,7 @@ _MENTION = re.compile(
 )
 # Slack's labelled mentions and links. By now the link itself is a space.
 _LABELLED = re.compile(r"<(?: (?=[|>])|[@#][A-Z]\d[A-Z\d]{4,11}+)\|?+([^<>]*+)>")
-_ENTITY = re.compile(r"&(?:amp;)*+(?:#\d{1,7}+|#[xX][0-9a-fA-F]{1,6}+|[A-Za-z]\w{1,31}+);|&amp;")
+_ENTITY = re.compile(r"&(?:amp;)*+(?:#\d{1,7}+;?|#[xX][0-9a-fA-F]{1,6}+;|[A-Za-z]\w{1,31}+;)|&amp;")
 
 
 def join_shortened_links(page: Page) -> None:
@@ -81,7 +81,11 @@ def _character(entity: str) -> str:
 
 
 def decode_entities(page: Page) -> None:
+    """Decode entities, and remove the tags of HTML that was escaped whole, as Reddit sends it."""
+    escaped_tags = "&lt;/" in page.visible.text
     _decode(page.visible)
+    if escaped_tags:
+        remove_tags(page)
 
 
 def _decode(draft: Draft) -> None:

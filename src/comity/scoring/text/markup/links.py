@@ -1,10 +1,11 @@
-"""Finding where links end, and telling an ordinary address from abuse that is dressed as one."""
+"""Finding links and email addresses, and where they end."""
 
 import re
 import string
+from collections.abc import Iterator
 
+from comity.scoring.text.draft import Edit
 from comity.scoring.text.markup.page import Page
-from comity.scoring.text.words import SECOND_PERSON, WordModel
 
 # A comma or a run of dots before a letter ends a link, as does a bracket that it did not open.
 _PATH = (
@@ -14,25 +15,18 @@ _PATH = (
 _HOST = r"[\w@:-]++(?:\.[\w@:-]++)*+"
 _WITH_SCHEME = re.compile(rf"[Hhf](?i:ttps?|tp)://(?:www\.)?({_HOST}{_PATH})")
 _WITH_WWW = re.compile(rf"w(?<![\w.].)ww\.([\w-]++\.{_HOST}{_PATH})")
-_DOMAINS = "com|org|net|edu|gov|io|co|uk|de|be|ly|gg|tv|me|dev|app|info|example"
+DOMAINS = "com|org|net|edu|gov|io|co|uk|de|be|ly|gg|tv|me|dev|app|info|example"
 HINT = re.compile(r"/(?:/|(?<=\.\w\w/)|(?<=\.\w{3}/)|(?<=\.info/)|(?<=\.example/))")
 """Finds a slash that may belong to a link, much faster than the patterns for links do."""
-_BARE = re.compile(rf"(?<![\w.@-])((?:[\w-]++\.)++(?:{_DOMAINS})(?=/){_PATH})")
-
-_LINE = re.compile(r"[^\n]+")
-_SEGMENT = re.compile(r"[^/?#&=]+")
-_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
-_AS_WORDS = str.maketrans(
-    string.ascii_uppercase + "0134578" + "269" + string.punctuation,
-    string.ascii_lowercase + "oieastb" + "zgg" + " " * len(string.punctuation),
-)
-_SEPARATORS = str.maketrans(dict.fromkeys("-_.+/?#&=:\"'", " "))
-_SENTENCE_WORDS = frozenset(["i", "is", "are", "all", "off", "up", "should", "must", "go"])
-_HEADLINE_WORDS = frozenset(["how", "why", "what", "when", "can", "do"])
-_COMMON = -6.0  # The log-probability of words such as "the" and "all", which only prose has.
+_BARE = re.compile(rf"(?<![\w.@-])((?:[\w-]++\.)++(?:{DOMAINS})(?=/){_PATH})")
+EMAIL_HINT = re.compile(rf"@[\w-]{{3,}}+(?:\.(?!(?:{DOMAINS})\b)[\w-]++)*+\.\w")
+_EMAIL = re.compile(rf"(?<![\w.+-])([\w.+-]{{3,}}+@(?=[\w-]{{3}})(?:[\w-]++\.)++(?:{DOMAINS})\b)")
+# A word at the very end of a link, with what follows it if that could finish a phrase.
+_LAST_WORD = re.compile(r"[./#?=_-]([A-Za-z]{3,12}+)(?=( (?i:you|your|yourself|u|off)\b)|[\s!]|$)")
 
 
 def remove_links(page: Page) -> None:
+    page.visible.edit(_spaces_before_abuse(page))
     page.visible.extract(_WITH_SCHEME, " ", page.links)
     if HINT.search(page.visible.text):
         page.visible.extract(_BARE, " ", page.links)
@@ -42,70 +36,16 @@ def remove_www_links(page: Page) -> None:
     page.visible.extract(_WITH_WWW, " ", page.links)
 
 
-class HiddenTextFilter:
-    """Blanks out the addresses and values of one page, except for those worth reading."""
+def remove_email_addresses(page: Page) -> None:
+    page.visible.extract(_EMAIL, " ", page.links)
 
-    def __init__(self, words: WordModel, searches: int) -> None:
-        self._words, self._searches = words, searches
 
-    def apply(self, page: Page) -> None:
-        page.links.replace(_ESCAPE, "+")
-        page.links.replace(_LINE, lambda link: self._link(link[0]))
-        page.values.replace(_LINE, lambda value: self._value(value[0]))
-
-    def _value(self, value: str) -> str:
-        words = self._words_of(value)
-        used = self._words.used
-        prose = value.count(" ") > 1 and any(used.get(word, _COMMON) > _COMMON for word in words)
-        abusive = bool(words) and self._words.abusive.issuperset(words)
-        return value.translate(_SEPARATORS) if prose or abusive or self._says_abuse(words) else ""
-
-    def _link(self, link: str) -> str:
-        """Return the host or the parts of the path that say something, else all or nothing."""
-        words = self._words_of(link)
-        if self._words.telling.isdisjoint(words):
-            return ""
-        read = _SEGMENT.sub(self._segment, link).translate(_SEPARATORS)
-        if read.strip():
-            return read
-        addressed = not SECOND_PERSON.isdisjoint(set(words) - {"u"})
-        abusive = not self._words.abusive.isdisjoint(words)
-        spelt_out = addressed and abusive and len(words) - link.count("/") <= 3
-        return link.translate(_SEPARATORS) if spelt_out else ""
-
-    def _segment(self, segment: re.Match[str]) -> str:
-        written = segment[0]
-        words = self._words_of(written)
-        if segment.start() == 0:  # Few real hosts are named with nothing but abuse.
-            name = [word for word in words if word not in _DOMAINS.split("|")]
-            read = self._says_abuse(words) or (bool(name) and self._words.abusive.issuperset(name))
-        elif written[0].isupper() and "_" in written:  # The title of a book or a song.
-            read = not SECOND_PERSON.isdisjoint(words) and self._says_abuse(words)
-        else:
-            read = self._says_abuse(words)
-        return written if read else " " * len(written)
-
-    def _says_abuse(self, words: list[str]) -> bool:
-        """Say whether words make a remark, rather than name a subject such as "the idiot"."""
-        if len(words) < 2:
-            return False
-        abusive = sum(word in self._words.abusive for word in words)
-        if abusive > 1 and 2 * abusive >= len(words):
-            return True
-        if words[0] in _HEADLINE_WORDS or len(words) > 10:
-            return abusive > 1 and not SECOND_PERSON.isdisjoint(words)
-        if not SECOND_PERSON.isdisjoint(words):
-            return abusive > 0 or ("u" not in words and all(w in self._words.used for w in words))
-        return abusive > 0 and not _SENTENCE_WORDS.isdisjoint(words)
-
-    def _words_of(self, written: str) -> list[str]:
-        words = written.translate(_AS_WORDS).split()
-        if self._searches <= 0:
-            return words
-        split = []
-        for word in words:
-            if 6 <= len(word) <= 64 and word not in self._words.known and self._searches > 0:
-                self._searches -= 1
-                word = self._words.split_if_telling(word)
-            split += word.split()
-        return split
+def _spaces_before_abuse(page: Page) -> Iterator[Edit]:
+    """Part a link from abuse that was typed straight after it, as in ".../page.Idiot"."""
+    text = page.visible.text
+    for link in _WITH_SCHEME.finditer(text):
+        start = link.start() + len(link[0].rstrip(string.ascii_letters)) - 1
+        last = _LAST_WORD.match(text, start)
+        abusive = last is not None and last[1].lower() in page.words.abusive
+        if last and abusive and (last[2] or (text[start] == "." and "/" in link[1])):
+            yield start, start + 1, " "

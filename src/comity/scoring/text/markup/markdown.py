@@ -44,6 +44,9 @@ _EMPHASIS = {mark: [_emphasis(mark * count) for count in (3, 2, 1)] for mark in 
 _MARKED_INSIDE_WORD = re.compile(
     r"(?<![\w*])[A-Za-z]*+(?:(\*{1,3}|_{1,3})[A-Za-z]++\1[A-Za-z]*+|\*{4}[A-Za-z]++)++(?![\w*])"
 )
+_TOUCHING_BOLD = re.compile(
+    r"\*\*\*\*(?<=[A-Za-z]{3}....)(?=[A-Za-z]{3,}+\*\*)"
+)  # "**one****two**".
 _NO_MARKS = str.maketrans("", "", "*_")
 SPOILER = re.compile(r"\|\|(?!(?<=\w\|\|)\s)([^|]*+)\|\|")  # Not the bars of "ki|| them a||".
 REDDIT_SPOILER = re.compile(r">!((?:[^<>!]|!(?!<))*+)!<")
@@ -69,6 +72,7 @@ def remove_brackets(page: Page) -> None:
 
 
 def remove_stars(page: Page) -> None:
+    page.visible.replace(_TOUCHING_BOLD, r"** **")
     _remove_emphasis(page, "*")
     page.visible.replace(_BULLET, "")
 
@@ -81,8 +85,8 @@ def remove_underscores(page: Page) -> None:
 def _remove_emphasis(page: Page, mark: str) -> None:
     def joined_if_word(marked: re.Match[str]) -> str:
         word = marked[0].translate(_NO_MARKS)
-        is_word = word.lower() in page.words.disguised and len(word) > 2
-        return word if is_word else marked[0]
+        words = page.words.known if len(word) > 5 else page.words.disguised
+        return word if len(word) > 2 and word.lower() in words else marked[0]
 
     if page.visible.text.count(mark) > 1:
         page.visible.replace(_MARKED_INSIDE_WORD, joined_if_word)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from comity.scoring.text.batch import Batch
 from comity.scoring.text.draft import Draft
 from comity.scoring.text.markup import colours, emoji_letters, html, links, markdown
+from comity.scoring.text.markup.hidden import HiddenTextFilter
 from comity.scoring.text.markup.page import Page
 from comity.scoring.text.words import WordModel
 
@@ -30,20 +31,24 @@ def _unwrap(trigger: str, pattern: re.Pattern[str]) -> _Rule:
 _LINE_BREAK = re.compile(r"\n\s*+")
 _NOT_ASCII = ""
 # Links go before the markup around them, which shows where they end. Entities are decoded after
-# tags, since "&lt;b&gt;" is there to be seen.
+# tags, since a lone "&lt;b&gt;" is there to be seen.
 _RULES = (
     _delete("\x1b", colours.TERMINAL),
     *(_delete(code, colours.IRC) for code in "\x03\x04\x1d\x1e\x1f"),
     _Rule("<", html.join_shortened_links),
     _Rule("/", links.remove_links, links.HINT),
     _Rule("www.", links.remove_www_links),
+    _Rule("@", links.remove_email_addresses, links.EMAIL_HINT),
     _Rule("<", html.remove_tags),
-    _Rule("&", html.decode_entities, re.compile(r"&[#\w]\w++;")),
+    _Rule("&", html.decode_entities, re.compile(r"&(?:#|\w++;)")),
+    _unwrap("[", colours.TERRARIA),
     _Rule("[", markdown.remove_brackets),
     _Rule("&", colours.remove_minecraft_codes, re.compile(r"&[#\w]")),
     _Rule("§", colours.remove_minecraft_codes),
     _delete("^", colours.QUAKE),
     _delete("{", colours.SOURCE),
+    _delete("#", colours.HEXADECIMAL),
+    _delete("@", colours.RUNESCAPE),
     _delete("|", colours.WARCRAFT),
     _unwrap("|", markdown.SPOILER),
     _unwrap("<", markdown.REDDIT_SPOILER),
@@ -84,7 +89,7 @@ def remove_markup(draft: Draft, words: WordModel, searches: int) -> None:
         if trigger in draft.text and (trigger != _NOT_ASCII or not draft.text.isascii()):
             apply(page)
     if page.links.text or page.values.text:
-        links.HiddenTextFilter(words, searches).apply(page)
+        HiddenTextFilter(words, searches).apply(page)
     for hidden in (page.prose, page.values, page.links):
         if hidden.text.strip():
             hidden.replace(_LINE_BREAK, "\n\n")
