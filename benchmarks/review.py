@@ -1,8 +1,8 @@
 """Whether the rows that `comity review` chooses beat random ones, and its estimates are honest.
 
-A data set's labels stand in for the moderator. The comments to review are one source's training
-split, and adapted models are measured on its other splits. The model should not have been trained
-on that source, or there is little left to teach it.
+A data set's labels stand in for the moderator. Three quarters of one source are the comments to
+review, and adapted models are measured on the rest. The model should not have been trained on that
+source, or there is little left to teach it.
 """
 
 import argparse
@@ -35,8 +35,9 @@ def community(options):
     odds = options.abuse / (1 - options.abuse) if options.abuse else np.inf
     kept = min(1, odds * (~rows.abusive).sum() / rows.abusive.sum())
     rows["weight"] = np.where(rows.abusive, kept, 1)
-    pool = rows[rows.split == "train"]
-    return pool[np.random.default_rng(0).random(len(pool)) < pool.weight], rows.drop(pool.index)
+    held = rows.sample(frac=0.25, random_state=0)
+    pool = rows.drop(held.index)
+    return pool[np.random.default_rng(0).random(len(pool)) < pool.weight], held
 
 
 def chosen(comments, scores, truth, count, seed):
@@ -84,8 +85,14 @@ def quality(model, held):
     scores = model.predict_proba(held.text)[:, model.labels.index("toxic")]
     truth, weights = held.abusive.to_numpy(float), held.weight.to_numpy()
     curve = Ranking(truth, scores).curve(weights)
-    f1 = figures(truth, scores, weights, model.thresholds["toxic"])["F1"]
-    return {"AUC": curve.auc, "average precision": curve.average_precision, "F1": f1}
+    ranking = {"AUC": curve.auc, "average precision": curve.average_precision}
+    return ranking | figures(truth, scores, weights, model.thresholds["toxic"])
+
+
+def recall_on_card(card):
+    rows = (line.strip("| ").split(" | ") for line in card.read_text("utf-8").splitlines())
+    by_name = {row[0]: row for row in rows}
+    return float(by_name["toxic"][by_name["Label"].index("Recall")])
 
 
 def adapted(review, held, start, seed):
@@ -97,18 +104,19 @@ def adapted(review, held, start, seed):
             status = comity([*command, "--seed", str(seed), "--threads", "1"])
         if status:
             raise SystemExit(log.getvalue())
-        return quality(Classifier(f"{folder}/model", threads=1), held)
+        found = quality(Classifier(f"{folder}/model", threads=1), held)
+        return found | {"claimed recall": recall_on_card(Path(folder, "model", "README.md"))}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", help="more_english.parquet, or a file with its columns")
+    parser.add_argument("file", help="Parquet, with id, source, text and toxic")
     parser.add_argument("--source", default="cad")
     parser.add_argument("--model", default="fast")
     parser.add_argument("--rows", type=int, default=600, help="that the moderator labels")
     parser.add_argument("--abuse", type=float, default=0.05, help="its share; 0 leaves it as it is")
     parser.add_argument("--reviews", type=int, default=40, help="of each kind")
-    parser.add_argument("--trainings", type=int, default=2, help="of each kind")
+    parser.add_argument("--trainings", type=int, default=8, help="of each kind")
     options = parser.parse_args()
 
     pool, held = community(options)
@@ -129,13 +137,18 @@ def main():
     means = pd.DataFrame({name: pd.DataFrame(runs).mean() for name, runs in estimated.items()})
     print(means.round(3).to_string(), end="\n\n")
 
-    for figure, before in quality(model, held).items() if options.trainings > 1 else ():
+    if options.trainings < 2:
+        return
+    for figure, before in quality(model, held).items():
         ours, theirs = ([run[figure] for run in runs] for runs in trained.values())
         low, high = stats.ttest_ind(ours, theirs, equal_var=False).confidence_interval()
         print(
             f"{figure}: {before:.3f} before; adapted, {np.mean(ours):.3f} on chosen rows and "
             f"{np.mean(theirs):.3f} on random ones (gap over seeds, 95%: {low:+.3f} to {high:+.3f})"
         )
+    for name, runs in trained.items():
+        claimed, true = pd.DataFrame(runs).mean()[["claimed recall", "recall"]]
+        print(f"On {name} rows, the card claims a recall of {claimed:.3f} where it is {true:.3f}")
 
 
 if __name__ == "__main__":
