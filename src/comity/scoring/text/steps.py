@@ -12,6 +12,7 @@ import numpy as np
 
 from comity.scoring.arrays import Indices
 from comity.scoring.text import study_arms
+from comity.scoring.text.any_script import tidy, tidy_with_origin
 from comity.scoring.text.base import TextStep, apply_steps, apply_steps_with_origin
 from comity.scoring.text.expansion import limit_expansion
 from comity.scoring.text.lexicon import Lexicon
@@ -33,6 +34,7 @@ __all__ = [
     "SplitJoinedWords",
     "SplitNames",
     "TextStep",
+    "Tidy",
     "apply_steps",
     "apply_steps_with_origin",
     "reading_steps",
@@ -50,6 +52,19 @@ class Normalise(TextStep, Normaliser):
 
     def apply_with_origin(self, text: str) -> tuple[str, Indices]:
         return self.normalise_with_origin(text)
+
+
+@dataclass(frozen=True)
+class Tidy(TextStep):
+    """Gives lower case with disguise undone, like `Normalise`, but keeps the script and accents."""
+
+    type = "tidy"
+
+    def apply(self, texts: Sequence[str]) -> list[str]:
+        return list(map(tidy, texts))
+
+    def apply_with_origin(self, text: str) -> tuple[str, Indices]:
+        return tidy_with_origin(text)
 
 
 @dataclass(frozen=True)
@@ -107,6 +122,7 @@ STEP_TYPES: dict[str, type[TextStep]] = {
         SplitNames,
         LimitExpansion,
         Normalise,
+        Tidy,
         SplitJoinedWords,
         CorrectSpelling,
         Raw,
