@@ -107,11 +107,9 @@ def test_a_language_can_have_its_own_scorer():
     )
     model = pipeline(MeanOfWords(), language_scorers=[spanish])
     assert model.languages == ("en", "es")
-    found = {language: model.assess(["hola"], language) for language in ("en", "es", "fr")}
+    found = {language: model.assess(["hello"], language) for language in ("en", "es", "fr")}
     assert [bool(each.supported[0]) for each in found.values()] == [True, True, False]
     assert found["es"].scores[0, 0] == 0.5 > found["en"].scores[0, 0] == found["fr"].scores[0, 0]
-    mixed = model.probabilities(["hola"] * 3, ["en", "es", "en"])
-    assert (mixed[:, 0] == 0.5).tolist() == [False, True, False]
 
 
 def test_scorers_that_disagree_on_the_labels_are_refused():

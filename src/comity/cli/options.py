@@ -26,6 +26,7 @@ def add_model(parser: argparse.ArgumentParser, *, several: bool = False) -> None
     parser.add_argument(
         "--policy", default="default", help=f"{', '.join(PRESETS)} or a TOML file; sets the action"
     )
+    parser.add_argument("--language", help="a tag such as es, if you know it; else it is detected")
     parser.add_argument("--threads", type=int, help="by default, as many as the process may use")
 
 
@@ -49,5 +50,9 @@ def classifier(options: argparse.Namespace, model: str | None = None) -> Classif
                 f"--threshold takes a number, LABEL=NUMBER or a JSON file of them, not {given!r}"
             ) from error
     return Classifier(
-        model or options.model, thresholds=every, policy=options.policy, threads=options.threads
+        model or options.model,
+        thresholds=every,
+        policy=options.policy,
+        language=options.language,
+        threads=options.threads,
     ).with_thresholds(own)

@@ -30,10 +30,11 @@ class Worker:
     def run(self, shipped: list[Any], work: Callable[..., Any], number: int, item: Any) -> Any:
         if self._classifier is None:
             files, settings = ray.get(shipped[0])
-            with tempfile.TemporaryDirectory() as folder:
-                for name, content in files.items():
-                    Path(folder, name).write_bytes(content)
-                self._classifier = Classifier(folder, **settings, threads=1)
+            # It lasts as long as the worker, since some files are read only when first needed.
+            self._folder = tempfile.TemporaryDirectory()
+            for name, content in files.items():
+                Path(self._folder.name, name).write_bytes(content)
+            self._classifier = Classifier(self._folder.name, **settings, threads=1)
         return number, work(self._classifier, item)
 
 
@@ -42,7 +43,11 @@ class Cluster:
 
     def __init__(self, classifier: Classifier, most_workers: int | None) -> None:
         paths = filter(Path.is_file, locate(classifier.name).iterdir())
-        settings = {"thresholds": classifier.thresholds, "policy": classifier.policy.as_dict()}
+        settings = {
+            "thresholds": classifier.thresholds,
+            "policy": classifier.policy.as_dict(),
+            "language": classifier.language,
+        }
         # In a list, so that Ray passes the reference and not the files.
         self._shipped = [ray.put(({path.name: path.read_bytes() for path in paths}, settings))]
         cpus = max(int(ray.cluster_resources().get("CPU", 1)), 1)

@@ -28,7 +28,8 @@ class Receipts:
 
     def __init__(self, folder: Location, classifier: Classifier) -> None:
         self.folder = folder
-        settings = classifier.fingerprint, classifier.thresholds, classifier.policy.as_dict()
+        model = classifier.fingerprint, classifier.language
+        settings = model, classifier.thresholds, classifier.policy.as_dict()
         self._settings = _digest([__version__, settings])
 
     def read(self, name: str, made_from: object) -> Any:

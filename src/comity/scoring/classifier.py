@@ -41,6 +41,7 @@ class Classifier:
         model: "default", "fast", or the path of a model folder.
         thresholds: One threshold for all labels, or some labels' own, in place of the model's.
         policy: What leads to which action: a preset's name, a TOML file, or a dict of its keys.
+        language: A tag such as "es", if you know the texts' language; else it is detected.
         threads: How many threads score a batch; by default, as many as the process may use.
     """
 
@@ -50,8 +51,10 @@ class Classifier:
         *,
         thresholds: float | Mapping[str, float] | None = None,
         policy: PolicySource = "default",
+        language: str | None = None,
         threads: int | None = None,
     ) -> None:
+        self.language = checked_language(language)
         folder = locate(model)
         self._model = load_pipeline(folder)
         self.fingerprint = fingerprint(folder)
@@ -128,15 +131,18 @@ class Classifier:
         """Return which of `predict_proba`'s scores are at or over their threshold."""
         return scores >= self._thresholds
 
-    def explain(self, text: str) -> list[Span]:
+    def explain(self, text: str, language: str | None = None) -> list[Span]:
         """Return the words to blame, in order: some for a flagged text, none for a harmless one."""
         found = self._screen.apply([checked(text)])[1].get(0, Findings())
         thresholds = np.minimum(self._thresholds, self._actions.held_from)
-        return blamed_spans(self._model, thresholds, text, found)
+        hint = checked_language(language) or self.language
+        return blamed_spans(self._model, thresholds, text, found, hint)
 
-    def mask(self, text: str) -> str:
+    def mask(self, text: str, language: str | None = None) -> str:
         """Return the text with its blamed and denied words starred out, unless it is allowed."""
-        return text if self.classify(text).action == "allow" else starred(text, self.explain(text))
+        if self.classify(text, language).action == "allow":
+            return text
+        return starred(text, self.explain(text, language))
 
     def __repr__(self) -> str:
         return f"Classifier({self.name!r})"
@@ -165,11 +171,11 @@ class Classifier:
         self._actions = ActionTable(policy, self.labels)
 
     def _probabilities(self, texts: list[str]) -> Floats:
-        return self._model.probabilities(self._screen.apply(texts)[0])
+        return self._model.probabilities(self._screen.apply(texts)[0], self.language)
 
     def _judge(self, texts: list[str], language: str | None) -> Verdicts:
         counted, findings = self._screen.apply(texts)
-        found = self._model.assess(counted, language)
+        found = self._model.assess(counted, language or self.language)
         scores, supported = found.scores, found.supported
         decided = self._actions.decide(scores, supported, findings)
         return Verdicts(

@@ -1,36 +1,52 @@
 """Finding the words to blame."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 
 from comity.scoring.arrays import Floats, Indices, sigmoid
+from comity.scoring.lone_words import abusive_alone
 from comity.scoring.pipeline import Pipeline
 from comity.scoring.results import Span
-from comity.scoring.text.language import detect_languages
+from comity.scoring.text.any_script import UNSPACED
 from comity.scoring.text.steps import apply_steps_with_origin
 from comity.scoring.tokenizers.pieces import WORD_OR_MARK
 
 SUSPECT = 0.1
 """A window is explained from this probability, or from the threshold if that is lower."""
-_WORD = re.compile(r"\w(?:\S*\w)?|\S+")
+_Places = list[tuple[int, int]]
+_LETTER, _OTHER = rf"(?!{UNSPACED})[\w\u0900-\u0963]", rf"(?:(?!{UNSPACED})\S)"
+_WORD = re.compile(rf"{UNSPACED}{{1,2}}|{_LETTER}(?:{_OTHER}*{_LETTER})?|{_OTHER}+")
 _SHARE_OF_WORST = 0.5
 # The rest of a word: up to a space or to markup, though a repeat, as in "f***", is no markup.
 _REST_OF_WORD = re.compile(r"(?:[^\s<\[\]*_~|`§&^{]|(?<=\*)\*)*+")
 
 
-def explain(model: Pipeline, thresholds: Floats, text: str) -> list[Span]:
+def explain(
+    model: Pipeline, thresholds: Floats, text: str, language: str | None = None
+) -> list[Span]:
     """Return the spans that the networks blame or, failing that, those that the score rests on."""
-    if model.manifest.language_scorers:
-        model = model.for_language(detect_languages([text])[0])
+    found = [
+        (offset + start, offset + end)
+        for reader, some in model.route([text], language)
+        for _, offset, stop in some
+        for start, end in _by_one_reader(reader, thresholds, text[offset:stop], reader is model)
+    ]
+    return merge_spans(text, found)
+
+
+def _by_one_reader(model: Pipeline, thresholds: Floats, text: str, is_own: bool) -> _Places:
     found = []
     traceable = all(step.keeps_origin for step in model.manifest.text_steps)
     if traceable and any(network.has_blame for network in model.networks):
-        found = _blamed(model, np.minimum(thresholds, SUSPECT), text)
-    if not found and (model.probabilities([text]) >= thresholds).any():
+        found = _blamed(model, np.minimum(thresholds, SUSPECT), text, partial(_by_blame, model))
+    elif traceable and not is_own:
+        found = _blamed(model, thresholds, text, partial(abusive_alone, model, thresholds))
+    if not found and (model.calibrate(model.logits(model.prepare([text]))) >= thresholds).any():
         found = _by_removal(model, thresholds, text)
-    return merge_spans(text, found)
+    return found
 
 
 def blame(model: Pipeline, window: str) -> tuple[Indices, Floats]:
@@ -41,15 +57,19 @@ def blame(model: Pipeline, window: str) -> tuple[Indices, Floats]:
     return spans, sigmoid(np.array(logits)[:, spans[:, 0]]).mean(axis=0)
 
 
-def _blamed(model: Pipeline, floors: Floats, text: str) -> list[tuple[int, int]]:
+def _by_blame(model: Pipeline, window: str) -> _Places:
+    spans, chances = blame(model, window)
+    return [
+        (start, end) for start, end in spans[chances >= model.manifest.blame_threshold].tolist()
+    ]
+
+
+def _blamed(model: Pipeline, floors: Floats, text: str, pick: Callable[[str], _Places]) -> _Places:
     clean, origin = apply_steps_with_origin(model.manifest.text_steps, text)
     bounds = model.manifest.windows.bounds(clean)
     parts = [clean[start:end] for start, end in bounds]
     suspect = (model.calibrate(model.logits(parts)) >= floors).any(axis=1)
-    words = {}
-    for part in {parts[row] for row in np.flatnonzero(suspect)}:
-        spans, chances = blame(model, part)
-        words[part] = spans[chances >= model.manifest.blame_threshold].tolist()
+    words = {part: pick(part) for part in {parts[row] for row in np.flatnonzero(suspect)}}
     found = []
     for (offset, _), part in zip(bounds, parts, strict=True):
         for start, end in words.get(part, ()):
@@ -61,7 +81,7 @@ def _blamed(model: Pipeline, floors: Floats, text: str) -> list[tuple[int, int]]
     return found
 
 
-def _by_removal(model: Pipeline, thresholds: Floats, text: str) -> list[tuple[int, int]]:
+def _by_removal(model: Pipeline, thresholds: Floats, text: str) -> _Places:
     """Return the words of the worst window whose removal lowers its score the most."""
     bounds = model.manifest.windows.bounds(text)
     logits = model.logits(model.prepare([text[start:end] for start, end in bounds]))

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from comity.scoring.arrays import Floats, Mask, sigmoid
+from comity.scoring.routing import OWN, Reading, readings
 from comity.scoring.scorers import Network
 from comity.scoring.storage.manifest import Manifest
-from comity.scoring.text.language import detect_languages
+from comity.scoring.text.language import Detection, detect, detect_languages
 from comity.scoring.text.steps import apply_steps
 from comity.scoring.tokenizers.sequences import SequenceTokenizer
 
@@ -28,17 +29,14 @@ class Pipeline:
     def __init__(self, manifest: Manifest) -> None:
         self.manifest = manifest
         self.networks = [each for each in manifest.scorer.walk() if isinstance(each, Network)]
-        self._by_language = {
-            language: Pipeline(manifest.for_language(language))
-            for route in manifest.language_scorers
-            for language in route.languages
-        }
+        self._routed = [name for entry in manifest.language_scorers for name in entry.languages]
+        self._by_language: dict[str, Pipeline] = {}
 
     @property
     def languages(self) -> tuple[str, ...]:
         """The languages that the model knows; none if it takes every text as supported."""
         own = self.manifest.languages
-        return tuple(dict.fromkeys([*own, *self._by_language])) if own else ()
+        return tuple(dict.fromkeys([*own, *self._routed])) if own else ()
 
     @property
     def is_costly(self) -> bool:
@@ -47,27 +45,39 @@ class Pipeline:
 
     def assess(self, texts: Sequence[str], language: str | None = None) -> Assessment:
         """Score texts and name their languages. A caller who knows their `language` may give it."""
-        languages = [language] * len(texts) if language else detect_languages(texts)
+        found = detect(texts) if self._routed else None
+        if language:
+            languages = [language] * len(texts)
+        else:
+            languages = found.languages if found else detect_languages(texts)
         supported = np.ones(len(texts), np.bool_)
         if self.languages:
             supported = np.fromiter(map({*self.languages}.__contains__, languages), np.bool_)
-        return Assessment(self.probabilities(texts, languages), languages, supported)
+        return Assessment(self.probabilities(texts, language, found), languages, supported)
 
-    def probabilities(self, texts: Sequence[str], languages: list[str] | None = None) -> Floats:
-        """Return (texts, labels), each text by the scorer for its language."""
-        if not self._by_language:
+    def probabilities(
+        self, texts: Sequence[str], language: str | None = None, found: Detection | None = None
+    ) -> Floats:
+        """Return (texts, labels): each text's worst scores in the languages that it may be in."""
+        if not self._routed:
             return self.calibrate(self.logits(self.prepare(texts)))
-        named = np.array(languages or detect_languages(texts))
-        scores = np.empty((len(texts), len(self.manifest.labels)), np.float32)
-        for language in np.unique(named).tolist():
-            rows, pipeline = np.flatnonzero(named == language), self.for_language(language)
-            prepared = pipeline.prepare([texts[row] for row in rows])
-            scores[rows] = pipeline.calibrate(pipeline.logits(prepared))
+        scores = np.zeros((len(texts), len(self.manifest.labels)), np.float32)
+        for model, some in self.route(texts, language, found):
+            prepared = model.prepare([texts[row][start:end] for row, start, end in some])
+            rows = [row for row, _, _ in some]
+            np.maximum.at(scores, rows, model.calibrate(model.logits(prepared)))
         return scores
 
-    def for_language(self, language: str) -> "Pipeline":
-        """Return the pipeline whose steps below suit a language."""
-        return self._by_language.get(language, self)
+    def route(
+        self, texts: Sequence[str], language: str | None = None, found: Detection | None = None
+    ) -> list[tuple["Pipeline", list[Reading]]]:
+        """Return each pipeline whose steps below must read some of the texts, and what it reads."""
+        if not self._routed:
+            return [(self, [(row, 0, len(text)) for row, text in enumerate(texts)])]
+        chosen = readings(texts, found or detect(texts), {*self._routed}, language)
+        for name in chosen.keys() - self._by_language.keys() - {OWN}:
+            self._by_language[name] = Pipeline(self.manifest.for_language(name))
+        return [(self._by_language.get(name, self), some) for name, some in chosen.items()]
 
     def prepare(self, texts: Sequence[str]) -> list[str]:
         """Return the texts as the networks read them."""

@@ -92,9 +92,9 @@ def classify(model: Classifier, body: dict[str, Any]) -> Job:
         for text, answer in zip(texts, answers, strict=True):
             checkpoint()
             if question.explain:
-                answer["spans"] = list(map(asdict, model.explain(text)))
+                answer["spans"] = list(map(asdict, model.explain(text, language)))
             if question.mask:
-                answer["masked"] = model.mask(text)
+                answer["masked"] = model.mask(text, language)
         return encode(answers[0] if question.texts is None else {"results": answers})
 
     passes = 1 + _EXPLAINING_WORK * (question.explain + question.mask)

@@ -15,11 +15,13 @@ from comity.scoring.results import Span
 _BARE_TAG = re.compile(r"[<\[]/?([A-Za-z]++)[>\]]")
 
 
-def blamed_spans(model: Pipeline, thresholds: Floats, text: str, found: Findings) -> list[Span]:
+def blamed_spans(
+    model: Pipeline, thresholds: Floats, text: str, found: Findings, language: str | None
+) -> list[Span]:
     """Return the denied terms, and the words that the model blames in the text that counts."""
     places = [(start, end) for start, end, _ in found.denied]
     origin = found.counted_origin(text)
-    for span in explain(model, thresholds, found.counted(text)):
+    for span in explain(model, thresholds, found.counted(text), language):
         # A span may bridge an allowed term, which must stay out of it.
         given = origin[span.start : span.end]
         given = given[given >= 0]

@@ -3,6 +3,9 @@
 import hashlib
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,13 +31,13 @@ def locate(model: str | os.PathLike[str]) -> Path:
 
 
 def read_folder(folder: Path) -> Manifest:
-    """Return the model in a folder of any format, having checked every file."""
+    """Return the model in a folder of any format, having checked each file that it reads."""
     if not (folder / MANIFEST).is_file():
         cause = f"it has no {MANIFEST}" if folder.is_dir() else "no such folder exists"
         raise ModelError(
             f"no model at {folder}: {cause}; give 'default', 'fast' or a folder from comity train"
         )
-    try:
+    with _naming_damage(folder):
         stored = json.loads((folder / MANIFEST).read_bytes())
         if (version := stored.pop("format")) > FORMAT:
             raise ModelError(
@@ -43,7 +46,16 @@ def read_folder(folder: Path) -> Manifest:
             )
         checksums = stored.pop("checksums")
         current = stored if version == FORMAT else migrate(stored)
-        return from_json(current, lambda name: _verified(folder, name, checksums))
+        if missing := [name for name in checksums if not (folder / name).is_file()]:
+            raise _damaged(folder, f"{missing[0]} is missing")
+        verified = partial(_verified, folder, checksums=checksums)
+        return from_json(current, verified, partial(_naming_damage, folder))
+
+
+@contextmanager
+def _naming_damage(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except (ModelError, MemoryError):
         raise
     except Exception as error:  # The errors of the libraries that read the files share no base.
@@ -52,11 +64,7 @@ def read_folder(folder: Path) -> Manifest:
 
 def load_pipeline(folder: Path) -> Pipeline:
     """Return the model in a folder, ready to score."""
-    manifest = read_folder(folder)
-    try:
-        return Pipeline(manifest)
-    except ValueError as error:
-        raise _damaged(folder, f"a language's scorer does not fit it ({error})") from error
+    return Pipeline(read_folder(folder))
 
 
 def fingerprint(folder: Path) -> str:

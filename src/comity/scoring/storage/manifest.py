@@ -34,7 +34,14 @@ class LanguageScorer:
     text_steps: Sequence[TextStep]
     windows: Windows
     scorer: Scorer
+    """It is read from disk when a text first needs it."""
     calibration: Calibration
+    shifts: dict[str, float] = field(default_factory=dict)
+    """For a language, what to add to every intercept."""
+
+    def __post_init__(self) -> None:
+        if not np.isfinite(list(self.shifts.values())).all():
+            raise ValueError("shifts must be numbers")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +73,8 @@ class Manifest:
             raise ValueError("labels must be distinct names")
         if len(self.thresholds) != count or not all(0 < each <= 1 for each in self.thresholds):
             raise ValueError(f"thresholds must be {count} numbers, over 0 and at most 1")
-        if self.scorer.label_count != count or len(self.calibration.slopes) != count:
+        calibrations = [self.calibration, *(each.calibration for each in self.language_scorers)]
+        if {self.scorer.label_count, *(len(each.slopes) for each in calibrations)} != {count}:
             raise ValueError(f"the scorer and the calibration must each have {count} labels")
         if not 0 < self.blame_threshold < 1:
             raise ValueError("blame_threshold must be from 0 to 1")
@@ -84,4 +92,13 @@ class Manifest:
     def for_language(self, language: str) -> "Manifest":
         """Return the model that the `language_scorers` entry for a language makes."""
         entry = next(each for each in self.language_scorers if language in each.languages)
-        return replace(self, **vars(entry), language_scorers=())
+        shifted = np.add(entry.calibration.intercepts, entry.shifts.get(language, 0)).tolist()
+        return replace(
+            self,
+            languages=[language],
+            text_steps=entry.text_steps,
+            windows=entry.windows,
+            scorer=entry.scorer,
+            calibration=Calibration(entry.calibration.slopes, shifted),
+            language_scorers=(),
+        )

@@ -6,13 +6,15 @@ stored: as other parts (`_PART_TYPES`), as the name of a file (`_FILE_KINDS`), o
 
 import json
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from comity.scoring.scorers import Average, BySentence, Cascade, Network
+from comity.scoring.scorers import Average, BySentence, Cascade, Deferred, Network, Scorer
 from comity.scoring.storage.manifest import Calibration, LanguageScorer, Manifest
 from comity.scoring.text.lexicon import Lexicon
 from comity.scoring.text.steps import STEP_TYPES
@@ -59,8 +61,15 @@ _FILE_KINDS = {
 }
 
 
-def from_json(stored: dict[str, Any], path_of: Callable[[str], Path]) -> Manifest:
-    """Build a manifest. `path_of` gives the path of a file that it names."""
+def from_json(
+    stored: dict[str, Any],
+    path_of: Callable[[str], Path],
+    guard: Callable[[], AbstractContextManager[object]] = nullcontext,
+) -> Manifest:
+    """Build a manifest. `path_of` gives the path of a file that it names.
+
+    A language's scorer is read only when first needed, within `guard`.
+    """
     read: dict[tuple[str, str], Any] = {}  # Parts that name one file share one copy of it.
 
     def value_of(name: str, value: Any) -> Any:
@@ -77,8 +86,18 @@ def from_json(stored: dict[str, Any], path_of: Callable[[str], Path]) -> Manifes
             raise ValueError(f"{name} has the type {chosen!r}, not one of {', '.join(types)}")
         return build(types[chosen], options)
 
+    def load(declared: dict[str, Any]) -> Scorer:
+        with guard():
+            scorer: Scorer = value_of("scorer", declared)
+            if scorer.label_count != len(stored["labels"]):
+                raise ValueError(f"a language's scorer has {scorer.label_count} labels")
+            return scorer
+
     def build(part: Any, options: dict[str, Any]) -> Any:
-        return part(**{name: value_of(name, value) for name, value in options.items()})
+        later = {}
+        if part is LanguageScorer:
+            later["scorer"] = Deferred(partial(load, options.pop("scorer")))
+        return part(**{name: value_of(name, value) for name, value in options.items()}, **later)
 
     manifest: Manifest = build(Manifest, stored)
     return manifest
@@ -100,6 +119,8 @@ def to_json(manifest: Manifest, folder: Path) -> dict[str, Any]:
             return value
         if isinstance(value, list | tuple):
             return [value_of(name, each) for each in value]
+        if isinstance(value, Deferred):
+            value = value.scorer
         return {"type": value.type} | options_of(value)
 
     def options_of(part: Any) -> dict[str, Any]:

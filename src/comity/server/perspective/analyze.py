@@ -7,6 +7,7 @@ import numpy as np
 
 from comity.scoring.classifier import Classifier
 from comity.scoring.results import Result
+from comity.scoring.text.language import detect_languages
 from comity.scoring.text.windows import split_sentences
 from comity.server.bodies import validated
 from comity.server.jobs import Job, check_score_count, scoring_work
@@ -52,8 +53,13 @@ class Analyzer:
         texts = [text, *(sentence.text for sentence in sentences)]
         spans = sentences or [_Span(0, _code_units(text), text)]
 
+        hint = self._hint(request)
+
         def reply(results: list[Result]) -> bytes:
-            detected, answered = [results[0].language], labels
+            # With a hint, a result's language is the caller's word, and not what was detected.
+            hinted = hint or self._model.language
+            detected = detect_languages([text]) if hinted else [results[0].language]
+            answered = labels
             if lacking := self._lacking_languages(request, results):
                 # The operator's setting is for attributes: it must not let foreign text pass.
                 if not request.drop_unsupported_attributes:
@@ -72,7 +78,15 @@ class Analyzer:
             )
 
         work = scoring_work(texts) + score_count
-        return Job(self._model, texts, reply, work, score_count=score_count)
+        return Job(self._model, texts, reply, work, hint, score_count=score_count)
+
+    def _hint(self, request: Analyze) -> str | None:
+        """Return the one language that the caller names, if the model has a scorer for it."""
+        named = {
+            "hi-Latn" if tag == "hi-Latn" else _base_language(tag) for tag in request.languages
+        }
+        routed = {name for each in self._model.manifest.language_scorers for name in each.languages}
+        return named.pop() if len(named) == 1 and named <= routed else None
 
     def _lacking_languages(self, request: Analyze, results: list[Result]) -> list[str]:
         """Return the languages for which to refuse. Abuse is never refused, as it would pass."""
