@@ -19,6 +19,9 @@ class Recipe:
     settings: dict[str, Any]
     data: Path
     work: Path
+    glove: Path | None = None
+    """GloVe's Common Crawl vectors as text, if not `glove.txt` in the work folder."""
+    dictionaries: Path = Path("/usr/share/dict")
 
     @property
     def seed(self) -> int:

@@ -1,0 +1,1 @@
+"""Step 2: the words, letter n-grams and starting vectors that the small networks know."""
