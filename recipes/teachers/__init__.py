@@ -1,1 +1,1 @@
-"""Step 3: train the teachers, and have them score the corpus."""
+"""Step 3: train the teachers, and have them label the pool."""

@@ -37,7 +37,10 @@ class TrigramNetwork(nn.Module):
     def forward(
         self, grams: Tensor, words: Tensor, blocks: Tensor, sizes: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """Map `GramTokenizer`'s arrays to logits (texts, labels) and blame (all tokens,)."""
+        """Map `GramTokenizer`'s arrays to logits (texts, labels) and blame (tokens,).
+
+        Once trained, it blames only the first text's tokens, so that a batch costs no more for it.
+        """
         # Padding gets no neighbours, or one text's first word would reach the text before it.
         trigrams = (words * words[1].clamp(max=1)).T
         found, scales = self._convolved(trigrams, self._word_vectors(grams))
@@ -52,7 +55,8 @@ class TrigramNetwork(nn.Module):
         with torch.autocast(grams.device.type, enabled=False):
             logits = self.head(self.mix(torch.cat(pooled, 1)))
         # Blame is learned on top, and leaves the scores as they are.
-        blame = self.blamer(found.detach() * scales).flatten()
+        blamed = found if self.training else found[: (blocks[0].amax() + 1) * BLOCK]
+        blame = self.blamer(blamed.detach() * scales).flatten()
         return logits.masked_fill(sizes == 0, _WORDLESS), blame
 
     def _word_vectors(self, grams: Tensor) -> Tensor:

@@ -1,0 +1,1 @@
+"""Step 5: put the networks together, and choose every setting on validation rows."""
