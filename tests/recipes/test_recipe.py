@@ -1,0 +1,59 @@
+import pytest
+
+from comity import Classifier
+from recipes import fitting
+from recipes.__main__ import main
+from recipes.corpus import corpus
+from recipes.settings import LABELS
+from recipes.students.lessons import lessons
+from tiny_corpus import MARKERS, tiny_recipe
+
+POLITE = "we can discuss this part on friday"
+
+
+def run(recipe, output):
+    folder = recipe.dictionaries
+    paths = {
+        "data": recipe.data,
+        "glove": recipe.glove,
+        "dictionaries": folder,
+        "settings": folder / "settings.toml",
+        "work": recipe.work,
+        "output": folder / output,
+    }
+    main([f"--{name}={path}" for name, path in paths.items()])
+    return paths["output"]
+
+
+@pytest.fixture(scope="module")
+def recipe(tmp_path_factory):
+    return tiny_recipe(tmp_path_factory.mktemp("recipe"))
+
+
+@pytest.fixture(scope="module")
+def models(recipe):
+    return run(recipe, "models")
+
+
+@pytest.mark.parametrize("name", ["default", "fast"])
+def test_the_recipe_gives_a_model_that_has_learned_each_label(models, name):
+    model = Classifier(models / name)
+    assert not model.classify(POLITE).flagged
+    for label in LABELS:
+        assert label in model.classify(f"{POLITE} {MARKERS[label]}").labels
+    assert [span.text for span in model.explain(f"idiot {POLITE}")] == ["idiot"]
+
+
+def test_no_student_learns_from_a_test_or_validation_text(recipe, models):
+    learned = {*lessons(recipe).query("group == 'jigsaw'").uncorrected}
+    assert len(learned) > 900
+    assert not any("reserved" in text for text in learned)
+    assert learned.isdisjoint(corpus(recipe).query("split == 'validation'").text)
+
+
+def test_a_second_run_trains_nothing_and_gives_the_same_models(recipe, models, monkeypatch):
+    monkeypatch.delattr(fitting, "fit")
+    again = run(recipe, "again")
+    for name in ("default", "fast"):
+        manifests = [(folder / name / "manifest.json").read_text() for folder in (models, again)]
+        assert manifests[0] == manifests[1]
