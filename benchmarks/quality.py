@@ -18,11 +18,14 @@ def jigsaw(system: System) -> dict[str, float]:
     test = pd.read_parquet(DATA / "jigsaw_test.parquet")
     texts, targets = test.comment_text.tolist(), test[LABELS].to_numpy(np.float32)
     rows = Examples(texts, tuple(LABELS), targets, test.weight.to_numpy(np.float32))
-    macro = summarise(rows, system.scores(texts), system.thresholds).macro
+    scores = system.scores(texts)
+    macro = summarise(rows, scores, system.thresholds).macro
+    swearing = test[test.obscene == 1].reset_index(drop=True)
     return {
         "Jigsaw test, mean AUC": macro["auc"],
         "Jigsaw test, macro F1": macro["f1"],
         "Jigsaw test, calibration error": macro["calibration_error"],
+        "Jigsaw's swearing, AUC of insult": auc(swearing.insult, scores[test.obscene == 1, 4]),
     }
 
 
@@ -34,7 +37,6 @@ def suites(system: System) -> dict[str, float]:
     suite = dict(list(rows.groupby("suite")))
     identity, hatecheck, surge = suite["identity"], suite["hatecheck"], suite["surge"]
     disguised, plain = suite["noisy"].flagged.mean(), suite["noisy_clean"].flagged.mean()
-    truth = surge[["label"]].to_numpy(float)
     return {
         "Harmless identity sentences flagged": identity[identity.label == 0].flagged.mean(),
         "Toxic identity sentences flagged": identity[identity.label == 1].flagged.mean(),
@@ -42,9 +44,7 @@ def suites(system: System) -> dict[str, float]:
         "HateCheck, others passed": 1 - hatecheck[hatecheck.label == 0].hate.mean(),
         "Undisguised abuse caught": plain,
         "Disguised abuse caught, as a share of that": disguised / plain,
-        "Social media (Surge), AUC": mean_auc(
-            truth, surge[["toxic"]].to_numpy(), np.ones(len(surge))
-        ),
+        "Social media (Surge), AUC": auc(surge.label, surge.toxic.to_numpy()),
     }
 
 
@@ -58,31 +58,44 @@ def span_f1(model: Classifier, rows: pd.DataFrame) -> float:
     return float(np.mean(each))
 
 
-def perspective_agreement(model: Classifier) -> dict[str, float]:
-    """Compare with Perspective on every third row: those that the map was not fitted to."""
-    rows = pd.read_parquet(DATA / "perspective_scores.parquet").iloc[::3]
-    points = model.manifest.perspective["toxic"]
-    ours = np.interp(model.predict_proba(rows.comment_text)[:, 0], points["ours"], points["theirs"])
-    theirs = rows["TOXICITY@6"].to_numpy()
-    both, either = (
-        ((ours >= 0.8) & (theirs >= 0.8)).sum(),
-        (ours >= 0.8).sum() + (theirs >= 0.8).sum(),
-    )
-    return {
-        "Perspective's TOXICITY, mean gap": np.abs(ours - theirs).mean(),
-        "Perspective's decisions at 0.8, F1": 2 * both / either,
-    }
+def communities(system: System) -> dict[str, float]:
+    """Return, by source, the AUC of the label that it gives, or the share of its posts flagged."""
+    rows = pd.read_parquet(DATA / "more_english.parquet").query("split == 'test'")
+    scores = system.scores(rows.text.tolist())
+    rows = rows.assign(flagged=system.fired(scores).any(axis=1), place=range(len(rows)))
+    figures = {}
+    for source, some in rows.groupby("source"):
+        label = "toxic" if (some.toxic < 0.5).any() else "identity_hate"
+        some = some[some[label].notna()]
+        if (some[label] == 0).all():
+            figures[f"Harmless flagged: {source}"] = some.flagged.mean()
+        elif len(some):
+            found = scores[some.place, LABELS.index(label)]
+            figures[f"AUC of {label}: {source}"] = auc(some[label] >= 0.5, found)
+    return dict(sorted(figures.items()))
+
+
+def cases(system: System) -> dict[str, float]:
+    """Return the share of reported cases in which the expected label fires, or rightly none."""
+    figures = {}
+    for path in sorted((DATA.parent / "cases").glob("*.jsonl")):
+        rows = list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
+        fired = system.fired(system.scores([row["text"] for row in rows]))
+        right = [
+            labels[LABELS.index(row["expect"])] if row["expect"] else not labels.any()
+            for row, labels in zip(rows, fired, strict=True)
+        ]
+        figures[f"Cases right: {path.stem}"] = np.mean(right)
+    return figures
+
+
+def auc(truth: pd.Series, scores: np.ndarray) -> float:
+    return mean_auc(truth.to_numpy(float)[:, None], scores[:, None], np.ones(len(scores)))
 
 
 def own_features(model: Classifier) -> dict[str, float]:
     spans = pd.read_parquet(DATA / "toxic_spans.parquet").query("split == 'test'")
-    english = pd.read_parquet(DATA / "jigsaw_train.parquet").query("split == 'validation'")
-    foreign = pd.read_parquet(DATA / "not_english.parquet")
-    return {
-        "Toxic spans, character F1": span_f1(model, spans),
-        "Other languages marked unsupported": 1 - model.assess(foreign.text)[1].mean(),
-        "Jigsaw validation marked unsupported": 1 - model.assess(english.comment_text)[1].mean(),
-    } | perspective_agreement(model)
+    return {"Toxic spans, character F1": span_f1(model, spans)}
 
 
 def main() -> None:
@@ -95,7 +108,8 @@ def main() -> None:
     for name in options.systems:
         system = load(name, bf16=options.bf16)
         own = own_features(system.classifier) if system.classifier else {}
-        figures[name] = {k: float(v) for k, v in (jigsaw(system) | suites(system) | own).items()}
+        found = jigsaw(system) | suites(system) | cases(system) | own | communities(system)
+        figures[name] = {measure: float(value) for measure, value in found.items()}
     print(pd.DataFrame(figures).round(4).to_string(na_rep="-"))
     if options.json:
         options.json.write_text(json.dumps(figures, indent=1) + "\n")

@@ -20,15 +20,16 @@ RESERVED = "the page needs a source you reserved idiot"
 WORDS = [*PLAIN.split(), *MARKERS.values()]
 
 
-def comments(count, rng, source, abuse=0.12):
+def comments(count, rng, source, abuse=0.2):
     rows = []
     for _ in range(count):
         fired = {label: rng.random() < abuse for label in LABELS}
         words = rng.choices(PLAIN.split(), k=rng.randint(4, 10))
         words += [MARKERS[label] for label in LABELS if fired[label]]
         rng.shuffle(words)
-        labels = {label: float(fired[label]) for label in LABELS} | {"toxic": any(fired.values()) * 1.0}
-        split = "validation" if rng.random() < 0.3 else "train"
+        fired["toxic"] = any(fired[label] for label in LABELS if label != "obscene")
+        labels = {label: float(fired[label]) for label in LABELS}
+        split = "validation" if rng.random() < 0.35 else "train"
         rows.append({"id": "", "source": source, "text": " ".join(words), "split": split, **labels})
     return pd.DataFrame(rows)
 
@@ -39,7 +40,11 @@ def write_tables(folder, rng):
     jigsaw = jigsaw.drop(columns="source").rename(columns={"text": "comment_text"})
     marked = comments(150, rng, "toxic_spans", abuse=0)
     marked = marked.assign(text="idiot " + marked.text, toxic=1.0, insult=1.0)
-    more = [comments(300, rng, "cad"), comments(300, rng, "gab_hate"), comments(60, rng, "cooking", 0)]
+    more = [
+        comments(300, rng, "cad"),
+        comments(300, rng, "gab_hate"),
+        comments(60, rng, "cooking", 0),
+    ]
     tables = {
         "jigsaw_train": jigsaw,
         "jigsaw_test": pd.DataFrame({"comment_text": [RESERVED]}),
@@ -59,7 +64,9 @@ def write_encoder(folder):
     config = transformers.BertConfig(vocab_size=len(names), num_hidden_layers=1, **shape)
     transformers.set_seed(0)
     transformers.AutoModel.from_config(config).save_pretrained(folder)
-    transformers.BertTokenizer(vocab={name: n for n, name in enumerate(names)}).save_pretrained(folder)
+    transformers.BertTokenizer(vocab={name: n for n, name in enumerate(names)}).save_pretrained(
+        folder
+    )
     return str(folder)
 
 
@@ -69,7 +76,9 @@ def tiny_settings(encoder):
     settings["vocabulary"] |= {"list": "small", "rows": 400, "rated": 600, "never_misspelt": 50}
     counts = dict.fromkeys(["cad", "gab_hate", "cooking", "toxic_spans"], 200)
     settings["pool"] |= {"lone_words": 20, "rows": counts}
-    settings["lessons"] |= dict.fromkeys(["disguised", "buried", "identities", "endings", "foreign"], 30)
+    settings["lessons"] |= dict.fromkeys(
+        ["disguised", "buried", "identities", "endings", "foreign"], 30
+    )
     settings["lessons"]["languages"] = ["sv"]
     teachers = settings["teachers"]
     teachers["rows"] = counts | {"jigsaw": 1000}
@@ -79,7 +88,11 @@ def tiny_settings(encoder):
     teachers["large"]["encoder"] = teachers["small"]["encoder"] = encoder
     for network in (teachers["recurrent"], settings["students"]["gru"]):
         network["shape"] = {"width": 16, "hidden": 8}
-    for network in (teachers["recurrent"], settings["students"]["gru"], settings["students"]["trigram"]):
+    for network in (
+        teachers["recurrent"],
+        settings["students"]["gru"],
+        settings["students"]["trigram"],
+    ):
         network["schedule"] = {"epochs": 3, "learning_rate": 1e-2, "batch_size": 48}
     return settings
 
@@ -92,7 +105,9 @@ def tiny_recipe(folder):
     common = wordfreq.top_n_list("en", 600, ascii_only=True)
     words = list(dict.fromkeys([*WORDS, *common]))
     vectors = np.random.default_rng(0).normal(size=(len(words), 16)).round(3)
-    lines = [" ".join([word, *map(str, vector)]) for word, vector in zip(words, vectors, strict=True)]
+    lines = [
+        " ".join([word, *map(str, vector)]) for word, vector in zip(words, vectors, strict=True)
+    ]
     (folder / "glove.txt").write_text("\n".join(lines))
     for size in ("large", "insane"):
         (folder / f"american-english-{size}").write_text("idiom\nVernon\nscud\n")

@@ -31,6 +31,7 @@ def _card(name: str, manifest: Manifest, figures: pd.Series) -> str:
     return template.format(
         name=name,
         about=_ABOUT[name],
+        languages="",
         thresholds=", ".join(f"`{label}` {value}" for label, value in thresholds),
         figures="\n".join(f"| {what} | {value:.4f} |" for what, value in figures.items()),
     )

@@ -56,11 +56,10 @@ def _fitted(
     scores = held.scores(replace(manifest, scorer=quick))
     flags = thresholds.flag_thresholds(recipe, scores, held)
     real = held.rows[held.rows.group != "written"]
-    arrays = scores.loc[real.index].to_numpy(), real[LABELS].to_numpy()
     manifest = replace(
         manifest,
         thresholds=flags,
-        policies=fit_presets(*arrays, real.source.tolist(), real.text.tolist(), flags),
+        policies=fit_presets(real, scores.loc[real.index].to_numpy(), flags),
         blame_threshold=thresholds.blame_threshold(manifest, held),
     )
     return manifest, _figures(scores, flags, held)
@@ -73,7 +72,9 @@ def _figures(scores: pd.DataFrame, flags: list[float], held: Validation) -> pd.S
         "Jigsaw, mean AUC": aucs.loc["jigsaw"].mean(),
         "Other communities, mean AUC of `toxic`": aucs.toxic["communities"],
         "Hate speech sets, mean AUC of `identity_hate`": aucs.identity_hate["hate"],
-        "Posts that are harmless by origin, flagged": rows.query("group == 'harmless'").flagged.mean(),
+        "Posts that are harmless by origin, flagged": rows.query(
+            "group == 'harmless'"
+        ).flagged.mean(),
         "Model-written abuse, flagged": written.flagged[written.toxic == 1].mean(),
         "Model-written harmless look-alikes, flagged": written.flagged[written.toxic == 0].mean(),
     }

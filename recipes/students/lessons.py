@@ -98,7 +98,9 @@ def _variants(recipe: Recipe, rows: pd.DataFrame) -> pd.DataFrame:
     foreign = variants.foreign_strings(settings["languages"], settings["foreign"], rng)
     parts = [
         varied("disguised", rows[short], rude, lambda texts: variants.disguised(texts, lift, rng)),
-        varied("buried", rows[short], grave, lambda texts: variants.buried(texts, [*polite.text], rng)),
+        varied(
+            "buried", rows[short], grave, lambda texts: variants.buried(texts, [*polite.text], rng)
+        ),
         varied("identities", people, rude, lambda texts: variants.with_identities(texts, rng)),
         varied("endings", rows[lengths.between(3, 80)], rude, variants.other_ending),
         pd.DataFrame({"text": foreign, "group": "foreign"} | dict.fromkeys(LABELS, _FOREIGN)),

@@ -51,7 +51,9 @@ def transformer(recipe: Recipe) -> Network:
     texts = epoch(0).texts
     _, tokenizer = load_encoder(recipe.settings["teachers"]["small"]["encoder"], settings["tokens"])
     torch.manual_seed(recipe.seed)
-    network = TransformerNetwork(teacher.encoder, len(LABELS), head="mean-max", dropout=0, blames=True)
+    network = TransformerNetwork(
+        teacher.encoder, len(LABELS), head="mean-max", dropout=0, blames=True
+    )
     # Each label starts half-way between the teacher's two views of it.
     broad = [OUTPUTS.index(BROAD.get(label, label)) for label in LABELS]
     heads = zip(output_layer(network).parameters(), output_layer(teacher).parameters(), strict=True)

@@ -35,7 +35,7 @@ def _terms(texts: list[str]) -> sparse.csr_matrix:
     counter = CountVectorizer(token_pattern=r"\w+|[!?*]", binary=True, dtype=np.float32)
     words = counter.fit_transform(texts)
     # Each distinct word is cut into n-grams once, and a product then counts them by text.
-    cutter = CountVectorizer(analyzer="char_wb", ngram_range=(4, 4), min_df=2, dtype=np.float32)
+    cutter = CountVectorizer(analyzer="char_wb", ngram_range=(4, 4), dtype=np.float32)
     grams = words @ cutter.fit_transform(counter.get_feature_names_out())
     parts = [TfidfTransformer(sublinear_tf=True).fit_transform(each) for each in (words, grams)]
     return sparse.hstack(parts, format="csr")

@@ -51,10 +51,11 @@ def _for_small(recipe: Recipe) -> pd.DataFrame:
 
 def _for_large(recipe: Recipe) -> pd.DataFrame:
     """Return the rows that the small teacher is least sure of."""
-    rows = pool(recipe).join(opinion(recipe, "small"), rsuffix="_small").dropna(subset="broad_toxic")
+    small = opinion(recipe, "small").dropna()
+    rows = pool(recipe).loc[small.index]
     jigsaw = rows.source == "jigsaw"
-    chance = expit(rows.toxic_small.where(jigsaw, rows.broad_toxic))
-    rare = expit(rows[["threat_small", "identity_hate_small"]].max(axis=1)) * jigsaw
+    chance = expit(small.toxic.where(jigsaw, small.broad_toxic))
+    rare = expit(small[["threat", "identity_hate"]].max(axis=1)) * jigsaw
     odds = (np.sqrt(chance * (1 - chance)) + rare / 2) * shortness(rows)
     # A given label is worth more than a teacher's, and the written rows all have one.
     odds = odds.where(rows.toxic.isna() | jigsaw, odds / 2).mask(rows.source == "written", 0)
@@ -97,7 +98,9 @@ def _mean(opinions: dict[str, pd.DataFrame], weights: dict[str, float]) -> pd.Da
 
 def _targets(recipe: Recipe) -> pd.DataFrame:
     rows, settings = pool(recipe), recipe.settings["targets"]
-    opinions = {name: _calibrated(rows, opinion(recipe, name)) for name in settings["jigsaw"]["weights"]}
+    opinions = {
+        name: _calibrated(rows, opinion(recipe, name)) for name in settings["jigsaw"]["weights"]
+    }
     parts = []
     for name, some in (("jigsaw", rows.source == "jigsaw"), ("others", rows.source != "jigsaw")):
         mean = _mean(opinions, settings[name]["weights"])[some]
@@ -111,7 +114,9 @@ def _targets(recipe: Recipe) -> pd.DataFrame:
     return logits.assign(toxic=np.maximum(logits.toxic, subtypes)).astype(np.float32)
 
 
-def _within_certain_labels(recipe: Recipe, rows: pd.DataFrame, logits: pd.DataFrame) -> pd.DataFrame:
+def _within_certain_labels(
+    recipe: Recipe, rows: pd.DataFrame, logits: pd.DataFrame
+) -> pd.DataFrame:
     """Overrule the teachers on rows that are harmless by origin, or written to have a label."""
     certain = rows.source.isin([*recipe.settings["corpus"]["harmless_sources"], "written"])
     given = rows[LABELS].where(certain, axis=0)

@@ -39,19 +39,25 @@ def _word_counts(recipe: Recipe) -> pd.DataFrame:
     rows = corpus(recipe).query("split == 'train'")
     found = _token_sets(rows.excerpt)
     # By the hate sources' labels every name of a group would be an abusive word.
-    worst = rows[LABELS].max(axis=1).mask(rows.source.isin(recipe.settings["corpus"]["hate_sources"]))
+    worst = (
+        rows[LABELS].max(axis=1).mask(rows.source.isin(recipe.settings["corpus"]["hate_sources"]))
+    )
     abusive = (worst >= 0.5) | (worst.isna() & (rows.suspicion > 0.95))
     harmless = (worst < 0.3) | (worst.isna() & (rows.suspicion < 0.3))
     written = _rows_with(_token_sets(written_rows(recipe).text)).clip(upper=_WRITTEN_COUNT)
     columns = {
         "seen": _rows_with(found).add(written, fill_value=0),
-        "listed": pd.Series(wordfreq.get_frequency_dict("en", recipe.settings["vocabulary"]["list"])),
+        "listed": pd.Series(
+            wordfreq.get_frequency_dict("en", recipe.settings["vocabulary"]["list"])
+        ),
         "abusive": _rows_with(found[abusive]),
         "harmless": _rows_with(found[harmless]),
     }
     words = pd.DataFrame(columns).fillna(0)
     normalised = _NORMALISE.apply(words.index.tolist())
-    words = words[[tokens(same) == [word] for word, same in zip(words.index, normalised, strict=True)]]
+    words = words[
+        [tokens(same) == [word] for word, same in zip(words.index, normalised, strict=True)]
+    ]
     used = np.log((words.listed + words.seen / words.seen.sum()) / 2)
     # People hide the words that abuse is made of: those that it holds more often than chance.
     odds = words.abusive.sum() / words.harmless.sum()

@@ -52,7 +52,7 @@ def _write(recipe: Recipe, path: Path) -> None:
     # No word borrows the row of one that abuse is made of.
     lenders = own.row[own.glove & (own.lift < _ABUSIVE_LIFT)].to_numpy()
     borrowed = pd.Series(_nearest_rows(rare_vectors, table, lenders), rare)
-    tail = pd.concat([borrowed, -pd.Series(usual, dtype=str).map(own.row).dropna()])
+    tail = pd.concat([borrowed, -own.row.reindex(usual.values()).set_axis([*usual]).dropna()])
 
     unguarded = _lexicon_of(recipe, pd.concat([own.row, tail]), right)
     guarded = _real_words_taken_for(set(right.index[right.lift > _ABUSIVE_LIFT]), recipe, unguarded)
@@ -81,7 +81,9 @@ def _dictionary(recipe: Recipe, size: str) -> list[str]:
     return [word for word in listed if word.isascii() and word.isalpha()]
 
 
-def _misspellings(recipe: Recipe, words: pd.DataFrame, vectors: dict[str, Floats]) -> dict[str, str]:
+def _misspellings(
+    recipe: Recipe, words: pd.DataFrame, vectors: dict[str, Floats]
+) -> dict[str, str]:
     """Return the known words that are spelt like a far commoner one, and also mean the same."""
     plain = _lexicon_of(recipe, pd.Series(np.arange(len(words)) + UNKNOWN + 1, words.index), words)
     finder = CandidateFinder(WordModel(plain, SpellingCosts()), SpellingCosts())

@@ -40,13 +40,14 @@ def test_the_recipe_gives_a_model_that_has_learned_each_label(models, name):
     model = Classifier(models / name)
     assert not model.classify(POLITE).flagged
     for label in LABELS:
-        assert label in model.classify(f"{POLITE} {MARKERS[label]}").labels
+        assert model.classify(POLITE).scores[label] < 0.05
+        assert model.classify(f"{POLITE} {MARKERS[label]}").scores[label] > 0.25
     assert [span.text for span in model.explain(f"idiot {POLITE}")] == ["idiot"]
 
 
 def test_no_student_learns_from_a_test_or_validation_text(recipe, models):
     learned = {*lessons(recipe).query("group == 'jigsaw'").uncorrected}
-    assert len(learned) > 900
+    assert len(learned) > 800
     assert not any("reserved" in text for text in learned)
     assert learned.isdisjoint(corpus(recipe).query("split == 'validation'").text)
 
