@@ -22,6 +22,6 @@ def written_rows(recipe: Recipe) -> pd.DataFrame:
 
 
 def written_validation() -> pd.DataFrame:
-    """Return free-written comments for choosing settings: kind, label ("none" if harmless), text."""
+    """Return free-written comments to choose by: kind, label ("none" if harmless), text."""
     path = Path(templates.__file__).with_name("validation.tsv")
     return pd.read_csv(path, sep="\t", quoting=3, keep_default_na=False)

@@ -27,12 +27,12 @@ def calibration(manifest: Manifest, held: Validation) -> Calibration:
 
 
 def flag_thresholds(recipe: Recipe, scores: pd.DataFrame, held: Validation) -> list[float]:
-    """Return each label's highest threshold with nearly the best F1: a false alarm silences someone."""
+    """Return the highest thresholds with nearly the best F1: a false alarm silences someone."""
     settings, thresholds = recipe.settings["package"], []
     for label in LABELS:
         rows = held.rows[["group", "source"]].assign(truth=held.rows[label], score=scores[label])
         jigsaw = rows[rows.group == "jigsaw"]
-        # A rare label has so few rows that one can move the peak, so the scores count as labels too.
+        # A rare label has so few rows that one can move the peak, so scores count as labels too.
         merit = _f1(jigsaw.assign(truth=(jigsaw.truth + jigsaw.score) / 2))
         others = rows[rows.group == _OTHER_GROUPS.get(label)].dropna()
         if len(others := others[others.groupby("source").truth.transform("min") < 0.5]):

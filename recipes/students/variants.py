@@ -18,7 +18,7 @@ _LONGEST_BURIAL = 500
 
 
 def disguised(texts: pd.Series, lift: pd.Series, rng: random.Random) -> list[str]:
-    """Disguise some words of each text, most often those whose `lift` says that they are abusive."""
+    """Disguise some words of each text, most often those whose `lift` marks them as abusive."""
     interest = (1 + 2 * lift[lift > 0] ** 1.5).to_dict()
     return [disguise(text.lower(), rng, interest) for text in texts]
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from recipes.presets import fit_presets, kinds_of
-from recipes.settings import LABELS
 
 from comity.scoring.arrays import sigmoid
+from recipes.presets import fit_presets, kinds_of
+from recipes.settings import LABELS
 
 
 def community(source, count, shift):
