@@ -64,5 +64,6 @@ def _lone_words(recipe: Recipe) -> pd.DataFrame:
     words = words[words.index.str.isalpha()]
     need = words.used / 2 + 2 * (words.disguised - words.used)
     texts = need.nlargest(recipe.settings["pool"]["lone_words"]).index.to_series()
-    texts = texts[~copy_key(texts).isin(reserved_keys(recipe))]
+    settled = reserved_keys(recipe).union(copy_key(written_rows(recipe).text))
+    texts = texts[~copy_key(texts).isin(settled)]
     return pd.DataFrame({"text": texts, "excerpt": texts, "source": "lone_words", "split": "train"})
