@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from comity.scoring.text.steps import TextStep, apply_steps, reading_steps
+from comity.scoring.text.words import splitting_lexicon
 from recipes.corpus import copy_key, corpus, reserved_keys
 from recipes.sampling import draw, shortness
 from recipes.settings import Recipe
@@ -33,7 +34,7 @@ def text_steps(recipe: Recipe) -> dict[str, Sequence[TextStep]]:
     known = lexicon(recipe)
     return {
         "corrected": reading_steps(known, correct_spelling=True),
-        "uncorrected": reading_steps(known, correct_spelling=False),
+        "uncorrected": reading_steps(splitting_lexicon(known), correct_spelling=False),
     }
 
 

@@ -53,6 +53,9 @@ class Kinds:
     """Harmless comments of the sources that also have abuse, which are the harder ones."""
     swearing_at_someone: Array
     other_swearing: Array
+    """Swearing that raters gave no label but `obscene`."""
+    swearing_with_no_insult: Array
+    """That, and the swearing that they called toxic but no insult, threat or hate."""
 
 
 def kinds_of(rows: pd.DataFrame) -> Kinds:
@@ -61,9 +64,11 @@ def kinds_of(rows: pd.DataFrame) -> Kinds:
     abuse, swears = yes.any(axis=1), rows.text.map(lambda text: bool(_SWEARING.search(text)))
     harmless = no.toxic & ~abuse
     mixed = rows.source.isin(rows.source[abuse])
-    # Swearing that raters call toxic but no insult is in neither kind: much of it is "fuck off".
+    # Much of what raters call toxic but no insult is "fuck off", so it is not fitted as friendly.
     friendly = (no.toxic | no.insult) & ~yes.drop(columns="obscene").any(axis=1)
-    kinds = abuse, harmless, harmless & mixed, swears & yes.insult, swears & friendly
+    no_insult = friendly | (no.insult & ~yes.threat & ~yes.identity_hate)
+    swearing = (swears & kind for kind in (yes.insult, friendly, no_insult))
+    kinds = abuse, harmless, harmless & mixed, *swearing
     return Kinds(*(_equal_by_source(kind.to_numpy(), rows.source.to_numpy(str)) for kind in kinds))
 
 

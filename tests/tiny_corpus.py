@@ -12,6 +12,7 @@ import transformers
 import wordfreq
 
 import recipes
+from comity.server.perspective.attributes import LABELS as ATTRIBUTES
 from recipes.settings import LABELS, Recipe
 
 PLAIN = "the page needs a source and we can discuss this part on friday thanks for your edit people"
@@ -45,7 +46,10 @@ def write_tables(folder, rng):
         comments(300, rng, "gab_hate"),
         comments(60, rng, "cooking", 0),
     ]
+    scored = comments(200, rng, "bluesky")
+    scores = {name: 0.02 + 0.8 * scored[label] for name, label in ATTRIBUTES.items()}
     tables = {
+        "perspective_recent": scored[["text", "source"]].assign(**scores),
         "jigsaw_train": jigsaw,
         "jigsaw_test": pd.DataFrame({"comment_text": [RESERVED]}),
         "extra": marked.drop(columns="split"),

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import pandas as pd
 
+from comity.scoring.pipeline import Pipeline
 from comity.scoring.scorers import Scorer
 from comity.scoring.storage.manifest import Calibration, Manifest
 from comity.scoring.text.windows import Windows
 from recipes.package import thresholds
 from recipes.package.scorers import DefaultParts, by_sentence, fit_cascade
 from recipes.package.validation import Remembering, Validation
+from recipes.perspective_scale import perspective_maps
 from recipes.pool import text_steps
 from recipes.presets import fit_presets
 from recipes.settings import LABELS, Recipe
@@ -60,6 +62,7 @@ def _fitted(
         manifest,
         thresholds=flags,
         policies=fit_presets(real, scores.loc[real.index].to_numpy(), flags),
+        perspective=perspective_maps(Pipeline(replace(manifest, scorer=quick)), recipe.data),
         blame_threshold=thresholds.blame_threshold(manifest, held),
     )
     return manifest, _figures(scores, flags, held)

@@ -12,8 +12,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from recipes.settings import LABELS
+
 FOLDER = Path(__file__).parent
-LABELS = ("toxic", "severe_toxic", "obscene", "threat", "insult", "identity_hate")
 # A template is drawn at most this many times its even share of its kind's rows.
 MAX_DRAWS = 4
 

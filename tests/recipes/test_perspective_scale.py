@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from recipes.perspective_scale import fit_map, perspective_maps, scored_rows
 
 from comity.scoring.storage.folder import load_pipeline, locate
 from comity.server.perspective.attributes import LABELS
+from recipes.perspective_scale import fit_map, perspective_maps, scored_rows
 from samples import labelled_rows
 
 

@@ -3,7 +3,8 @@ import re
 import pandas as pd
 import pytest
 
-from templates import FOLDER, LABELS, read_kinds, read_slots, sentences
+from recipes.settings import LABELS
+from recipes.templates import FOLDER, read_kinds, read_slots, sentences
 
 
 @pytest.fixture(scope="module")
