@@ -32,14 +32,14 @@ as_json = simplejson.JSONEncoder(
 ).encode
 
 
-def number_texts(values: Sequence[Any], kinds: set[type], null: str) -> list[str] | None:
+def number_texts(values: Sequence[Any], kinds: set[type]) -> list[str] | None:
     """Return a column of numbers or booleans as text, in one call; None if it holds more."""
     if not kinds <= {float, int, bool, type(None)}:
         return None
     text = msgspec.json.encode(values).decode()[1:-1]
     if "null" in text and text.count("null") != values.count(None):  # NaN or infinity.
         return None
-    return text.replace("null", null).split(",") if values else []
+    return text.replace("null", "").split(",") if values else []
 
 
 def encodable(text: str) -> str:

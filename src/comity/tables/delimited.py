@@ -4,12 +4,13 @@ import csv
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from comity.errors import InputError
 from comity.tables.headers import HEAD_ROWS, filled, header_row, read_header, text_candidates
 from comity.tables.limits import MAX_COLUMNS, MAX_ROW_BYTES, TOO_LONG, TOO_WIDE
+from comity.tables.regular_csv import regular_chunks
 from comity.tables.streams import Block, Source
 from comity.tables.table import Chunk, ReadOptions, Row, Table, log
 
@@ -50,7 +51,7 @@ class Delimited(Table):
             raise InputError(f"{self.at(1)}: {start.faults[1]}")
         heads = {each: _head(start.lines, each) for each in _SEPARATORS + _NO_SEPARATOR}
         separator = max(heads, key=lambda each: self._fit(heads[each]))
-        self._check_width(max(map(start.lines[0].count, _SEPARATORS)) if start.lines else 0)
+        self._check_width(max(map(start.lines[0].count, _SEPARATORS)) + 1 if start.lines else 0)
         header = read_header(self.name, heads[separator], options)
         self.columns, self.titles = header.columns, header.titles
         self._check_width(len(self.columns))
@@ -69,21 +70,27 @@ class Delimited(Table):
             self._dialect["quoting"] = csv.QUOTE_NONE
 
     def chunks(self) -> Iterator[Chunk]:
-        return self._chunked(self._rows())
+        separator, done = self._dialect["delimiter"], self._header_lines
+        if separator in ",;|" and not self._dialect["skipinitialspace"]:
+            stopped = yield from regular_chunks(self._source, separator, len(self.columns), done)
+            if stopped is None:
+                return
+            done = stopped
+        yield from self._chunked(self._rows(done))
 
-    def _rows(self) -> Iterator[tuple[int, Row]]:
+    def _rows(self, after_line: int) -> Iterator[tuple[int, Row]]:
         rest = Block(1, [])  # The start of a row whose quotes close in a later block.
-        for block in self._data():
+        for block in self._blocks(after_line):
             first = block.first - len(rest.lines)
             whole = Block(first, rest.lines + block.lines, rest.faults | block.faults)
             yield from self._parse(whole, rest, at_end=False)
         yield from self._parse(rest, Block(1, []), at_end=True)
 
-    def _data(self) -> Iterator[Block]:
-        blocks = self._source.blocks()
-        start, skip = next(blocks, Block(1, [])), self._header_lines
-        faults = {line: fault for line, fault in start.faults.items() if line > skip}
-        return chain([Block(1 + skip, start.lines[skip:], faults)], blocks)
+    def _blocks(self, after_line: int) -> Iterator[Block]:
+        for block in self._source.blocks():
+            skip = max(after_line + 1 - block.first, 0)
+            if skip < len(block.lines):
+                yield Block(block.first + skip, block.lines[skip:], block.faults)
 
     def _parse(self, block: Block, rest: Block, *, at_end: bool) -> Iterator[tuple[int, Row]]:
         """Yield a block's rows, and leave an unfinished one in `rest`."""
@@ -151,7 +158,7 @@ class Delimited(Table):
     def _is_unquoted(self) -> bool:
         """Whether this is TSV in which a quote is only a character, as many programs write it."""
         stray_quote = False
-        for block in self._data():
+        for block in self._blocks(self._header_lines):
             if not all(map(self._is_whole_row, block.lines)):
                 return False
             with_quotes = [line for line in block.lines if '"' in line]

@@ -46,7 +46,7 @@ def restored(cell: str) -> str:
 
 def _cells(values: Sequence[Any], separator: str, defuse: bool) -> Sequence[str]:
     kinds = set(map(type, values))
-    if (numbers := number_texts(values, kinds, "")) is not None:
+    if (numbers := number_texts(values, kinds)) is not None:
         return numbers
     texts = values if kinds == {str} else [v if type(v) is str else as_text(v) for v in values]
     if max(map(len, texts)) < 40 and _ONLY_WORDS.fullmatch("".join(texts)):  # Ids, names and kinds.

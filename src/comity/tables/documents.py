@@ -18,7 +18,6 @@ from comity.tables.paths import (
     dotted,
     is_id,
     is_text,
-    keys_of,
     prefix_named,
 )
 from comity.tables.streams import Source
@@ -41,6 +40,16 @@ class Document:
             self._survey(scanner, ())
         self._is_list = all(are_lists)
         self.path = self._choose(text_column) if self._is_list or len(are_lists) == 1 else ()
+        if self.path[1:] == (ITEM,) and self._outline.strings.get(self.path):
+            self._refuse_columns()
+
+    def _refuse_columns(self) -> None:
+        """Refuse a list of strings beside others as long, whose values its rows would lose."""
+        count, fields = self._seen[self.path], {*self._outline.strings, *self._outline.others}
+        if count > 1 and sum(self._seen[p] == count for p in fields if p[1:] == (ITEM,)) > 1:
+            raise InputError(
+                f"{self._source.name} holds a list for each column; save it with an object a row"
+            )
 
     def records(self) -> Iterator[tuple[str, dict[str, Any]]]:
         """Yield each record's JSON, and what the records around it say of it."""
@@ -148,13 +157,17 @@ class Document:
         return chosen
 
     def _is_archive(self, outer: FieldPath, inner: FieldPath, field: FieldPath) -> bool:
-        """Whether `outer` holds chats or channels, each with a list of messages."""
-        if outer == (ITEM,) or inner == field or bare(keys_of(inner)[-1]) not in names.TEXT_LISTS:
+        """Whether `outer` holds chats, channels or an API's pages, each with a list of messages."""
+        # A list at the top whose items have messages is one of conversations, each a row.
+        lists = names.PAGES if outer == (ITEM,) else names.TEXT_LISTS
+        if inner == field or bare(dotted(inner).rpartition(".")[2]) not in lists:
             return False
-        strings = self._outline.strings
-        has_own_text = any(path[:-1] == outer and is_text(path) for path in strings)
+        below = (
+            path[len(outer) :] for path in self._outline.likely() if path[: len(outer)] == outer
+        )
+        has_own_text = any(ITEM not in path for path in below)
         # Messages with roles are the turns of one example, which must stay whole.
-        return not has_own_text and (*inner, "role") not in strings
+        return not has_own_text and (*inner, "role") not in self._outline.strings
 
 
 def _step(scanner: Scanner, key: str | None) -> str:

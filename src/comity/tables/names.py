@@ -26,18 +26,26 @@ TEXT = _names(
 RARER_TEXT = _names(
     "textoriginal textdisplay raw cooked rawmessage bodymarkdown contents selftext msg com caption "
     "utterance messagetext messagebody messagecontent commentcontent reviewtext reviewbody "
-    "posttext textcontent rawcontent plaintext"
+    "posttext textcontent rawcontent plaintext bodytext textbody chatmessage"
 )
 """These hold the text only where none of the above does."""
 INNER_TEXT = _names("value parts runs rendered markdown simpletext")
 """These hold the text only inside a text or a thread, as in `conversations.value`."""
-TEXT_LISTS = _names("texts messages comments tweets posts reviews sentences utterances")
+TEXT_LISTS = _names("texts messages comments tweets posts reviews sentences utterances messagelist")
 """Lists whose items are texts in their own right."""
 PIECES = _names("text content body message parts runs fragments segments spans elements richtext")
 """Lists whose items are the pieces of one text."""
 DIALOGUES = _names("conversation conversations turns dialog dialogue")
 THREADS = DIALOGUES + _names("replies children answers comments messages")
 """What a row may hold beside its own text, and is judged by too."""
+EXCHANGE = _names(
+    "prompt completion response continuation instruction input output chosen rejected"
+)
+"""The parts of one training example, where it has no other text. All of them count."""
+HEADLINES = {"selftext": "title"}
+"""A text that is often left empty, and the field beside it that counts too."""
+PAGES = _names("items results records children hits edges")
+"""Lists that hold the records in each page of an API's answers."""
 WRAPPERS = _names("data items results records rows lines")
 """Lists that say nothing of what is in them."""
 CONTEXT = _names(

@@ -18,7 +18,8 @@ from comity.tables.streams import Source
 from comity.tables.table import Chunk, ReadOptions, Table
 
 # A file does not say how large its rows are once unpacked, so they are read a few at a time.
-_BATCH_ROWS = 64
+# Fewest in a small file, where that costs little and a few bytes may stand for huge cells.
+_LEAST_ROWS, _MOST_ROWS, _FILE_BYTES_A_ROW = 4, 64, 2**17
 
 
 @dataclass
@@ -51,6 +52,8 @@ class Parquet(Table):
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         super().__init__(source.name, options)
+        in_proportion = source.path.stat().st_size // _FILE_BYTES_A_ROW
+        self._batch_rows = min(max(in_proportion, _LEAST_ROWS), _MOST_ROWS)
         with self._reading():
             stored = read_parquet(source.path).schema
             self.columns = stored.names
@@ -91,7 +94,7 @@ class Parquet(Table):
 
         with self._reading():
             sample = next(iter(self._read(1)), None)
-            rows = 1 if sample is None else min(_BATCH_ROWS, CHUNK_BYTES // size(sample) + 1)
+            rows = 1 if sample is None else min(self._batch_rows, CHUNK_BYTES // size(sample) + 1)
             batches = iter(self._read(rows))
         while True:
             with self._reading():

@@ -63,9 +63,14 @@ class Outline:
     def text_paths(self) -> tuple[list[FieldPath], bool]:
         """Return the paths to the text, and whether they are only candidates to choose from."""
         likely = self.likely()
-        if not (filled := [path for path in likely if self.strings[path]]):
+        filled = [path for path in likely if self.strings[path]]
+        if all(map(_in_exchange, filled)):
+            parts = [p for p in self.strings if _in_exchange(p) and (len(p) == 1 or p in likely)]
+            if len({path[0] for path in parts}) > 1:
+                return parts, False
+        if not filled:
             empty = likely or [path for path in self.others if len(path) == 1 and is_text(path)]
-            return empty, False
+            return empty + self._companions(empty), False
         first = min(map(_rank, filled))
         best = [path for path in filled if _rank(path) == first]
         covered = 0
@@ -77,13 +82,26 @@ class Outline:
                 covered |= self.strings[path]
             elif path in best:
                 return best, True
-        return chosen, False
+        return chosen + self._companions(chosen), False
+
+    def _companions(self, chosen: list[FieldPath]) -> list[FieldPath]:
+        """Return the fields that complete the chosen ones: a headline, or the text uncut."""
+        found = []
+        for path in chosen:
+            *outer, last = _words(path)
+            for other in self.strings:
+                words = _words(other)
+                is_uncut = last == "text" and words[-1] == "fulltext" and not is_context(other)
+                if is_uncut or words == [*outer, names.HEADLINES.get(last)]:
+                    found.append(other)
+        return [path for path in dict.fromkeys(found) if path not in chosen]
 
     def _is_copy(self, path: FieldPath) -> bool:
-        if not (better := names.BETTER_COPY.get(bare(path[-1]))):
+        *outer, last = _words(path)
+        if not (better := names.BETTER_COPY.get(last)):
             return False
         return any(
-            other[:-1] == path[:-1] and bare(other[-1]) == better and not self.strings[path] & ~bits
+            _words(other) == [*outer, better] and not self.strings[path] & ~bits
             for other, bits in self.strings.items()
         )
 
@@ -108,11 +126,22 @@ def is_context(path: FieldPath) -> bool:
     return _any_of(_words(path), names.CONTEXT)
 
 
-def _rank(path: FieldPath) -> tuple[bool, int, bool]:
-    """Lower is likelier: a row's own text before its replies, then the nearest, then by name."""
+def in_thread(path: FieldPath) -> bool:
     words = _words(path)
-    in_thread = _any_of(words if path[-1] == ITEM else words[:-1], names.THREADS)
-    return in_thread, len(words), words[-1] not in names.TEXT
+    return _any_of(words if path[-1] == ITEM else words[:-1], names.THREADS)
+
+
+def _in_exchange(path: FieldPath) -> bool:
+    return bare(path[0]) in names.EXCHANGE
+
+
+def _rank(path: FieldPath) -> tuple[bool, int, bool, bool]:
+    """Lower is likelier: a row's own text before its replies, then the nearest, then by name.
+
+    Last, a comment comes before the post or issue that it answers.
+    """
+    *outer, last = _words(path)
+    return in_thread(path), len(outer), "comment" not in outer, last not in names.TEXT
 
 
 def _words(path: FieldPath) -> list[str]:

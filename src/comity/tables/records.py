@@ -11,6 +11,7 @@ import msgspec
 import simplejson
 
 from comity.tables.cells import as_json, encodable
+from comity.tables.columnar import Transposed
 from comity.tables.documents import Document
 from comity.tables.limits import CHUNK_BYTES, MAX_NESTING, TOO_DEEP, chunk_rows
 from comity.tables.paths import Outline
@@ -58,9 +59,9 @@ class Records(Table):
     def __init__(self, source: Source, options: ReadOptions, *, lines: bool) -> None:
         super().__init__(source.name, options)
         self._source, self._outline, self._outlined = source, Outline(), 0
-        self._document = (
-            None if _has_lines(source, lines) else Document(source, options.text_column)
-        )
+        self._document: Document | Transposed | None = None
+        if not _has_lines(source, lines):
+            self._document = Transposed.of(source) or Document(source, options.text_column)
         if self._document:
             self.unit, self.records_path = "record", self._document.path
         # Any record may bring a new key. A header needs them all, and our columns must avoid them.
@@ -144,7 +145,7 @@ class Records(Table):
     def _bare_key(self) -> str:
         return "text" if self.records_path[1:] else self.options.text_column or "text"
 
-    def _document_blocks(self, document: Document) -> Iterator[Block]:
+    def _document_blocks(self, document: Document | Transposed) -> Iterator[Block]:
         block, size = Block(1, []), 0
         for record, around in document.records():
             if "\n" in record or "\r" in record:
@@ -186,7 +187,8 @@ def _has_lines(source: Source, named_jsonl: bool) -> bool:
 def _too_deep(block: Block) -> dict[int, str]:
     faults = {}
     for place, line in enumerate(block.lines, block.first):
-        if len(line) > MAX_NESTING and line.count("[") + line.count("{") > MAX_NESTING:
+        is_nested = "[" in line or line.rfind("{") > 0  # Far quicker than counting.
+        if is_nested and line.count("[") + line.count("{") > MAX_NESTING:
             brackets = _BRACKETS.finditer(_STRINGS.sub("", line))
             depths = accumulate(1 if bracket[0] in "[{" else -1 for bracket in brackets)
             if any(depth > MAX_NESTING for depth in depths):

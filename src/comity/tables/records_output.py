@@ -1,10 +1,12 @@
 """Writing JSON and JSONL."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from comity.tables.cells import as_json, number_texts
+import msgspec
+
+from comity.tables.cells import as_json
 from comity.tables.records import RecordChunk, extended
 from comity.tables.streams import create, encoded
 from comity.tables.table import ABSENT, Chunk
@@ -24,19 +26,15 @@ def write_records(
 ) -> None:
     """Write chunks of JSON objects, each chunk with the columns that `added` names."""
     first, later, end = (b"", b"\n", b"\n") if lines else (b"[\n", b",\n", b"\n]\n")
-    members = ", ".join(as_json(name).replace("%", "%%") + ": %s" for name in added)
+    fields = {f"field{n}": name for n, name in enumerate(added)}
+    our_part = msgspec.defstruct("Added", fields, rename=fields, gc=False)
     started = False
     with create(path) as file:
         for records, columns in chunks:
-            ours = map(members.__mod__, zip(*map(_as_json, columns), strict=True))
+            # All of a chunk's additions in one call: [{"a": 1}, {"a": 2}], and then cut apart.
+            ours = msgspec.json.encode(list(map(our_part, *columns)))
+            members = msgspec.json.format(ours, indent=0).decode()[2:-2].split("}, {")
             file.write(later if started else first)
-            file.write(encoded(list(map(extended, records, ours)), later))
+            file.write(encoded(list(map(extended, records, members)), later))
             started = True
         file.write(end if started else b"" if lines else b"[]\n")
-
-
-def _as_json(values: Sequence[Any]) -> list[str]:
-    if (numbers := number_texts(values, set(map(type, values)), "null")) is not None:
-        return numbers
-    distinct = {value: as_json(value) for value in set(values)}
-    return list(map(distinct.__getitem__, values))

@@ -174,4 +174,7 @@ def create(path: Path) -> Any:
 def encoded(lines: list[str], separator: bytes) -> bytes:
     """Join lines as UTF-8. Lone surrogates, which it cannot hold, are spelled out."""
     # Line by line, since one emoji would make a joined string four times as large.
-    return separator.join([line.encode("utf-8", "backslashreplace") for line in lines])
+    try:
+        return separator.join(map(str.encode, lines))
+    except UnicodeError:
+        return separator.join([line.encode(errors="backslashreplace") for line in lines])

@@ -53,14 +53,19 @@ class Chunk(ABC):
 
 
 @dataclass
-class RowChunk(Chunk):
-    rows: list[Row]
+class ColumnChunk(Chunk):
+    columns: list[list[Any]]
+
+    @classmethod
+    def of_rows(cls, places: list[int], rows: list[Row]) -> "ColumnChunk":
+        return cls(places, list(map(list, zip(*rows, strict=True))))
 
     def column(self, index: int) -> list[Any]:
-        return [row[index] for row in self.rows]
+        return self.columns[index]
 
     def take(self, rows: list[int]) -> Chunk:
-        return RowChunk([self.places[n] for n in rows], [self.rows[n] for n in rows])
+        places, *columns = ([cells[n] for n in rows] for cells in (self.places, *self.columns))
+        return ColumnChunk(places, columns)
 
 
 class Table(ABC):
@@ -114,15 +119,15 @@ class Table(ABC):
             raise InputError(f"{self.name}: {TOO_WIDE}")
 
     def _chunked(self, rows: Iterable[tuple[int, Row]]) -> Iterator[Chunk]:
-        chunk, size, most = RowChunk([], []), 0, chunk_rows(len(self.columns))
+        places, held, size, most = [], [], 0, chunk_rows(len(self.columns))
         for place, row in rows:
-            chunk.rows.append(row)
-            chunk.places.append(place)
+            places.append(place)
+            held.append(row)
             for cell in row:
                 if type(cell) is str:
                     size += len(cell)
-            if size > CHUNK_BYTES or len(chunk.rows) == most:
-                yield chunk
-                chunk, size = RowChunk([], []), 0
-        if chunk.rows:
-            yield chunk
+            if size > CHUNK_BYTES or len(held) == most:
+                yield ColumnChunk.of_rows(places, held)
+                places, held, size = [], [], 0
+        if held:
+            yield ColumnChunk.of_rows(places, held)

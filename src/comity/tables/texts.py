@@ -1,6 +1,5 @@
 """Finding where a table keeps its text, and reading each row's texts."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
 from typing import Any
@@ -10,8 +9,8 @@ from comity.scoring.inputs import MAX_CHARACTERS
 from comity.tables import names
 from comity.tables.columns import find, listing, quoted, require
 from comity.tables.nested import texts_at, thread_texts
-from comity.tables.paths import FieldPath, dotted, keys_of, prefix_named
-from comity.tables.table import Chunk, Table
+from comity.tables.paths import FieldPath, dotted, in_thread, keys_of, prefix_named
+from comity.tables.table import Chunk, Table, log
 
 
 @dataclass(frozen=True)
@@ -54,15 +53,25 @@ def text_column(table: Table) -> TextField:
     if not paths and len(table.columns) == 1 and not table.headed:
         paths = [path for path in outline.strings if len(keys_of(path)) == 1]
     if not paths:
-        advice = "; for a comment a line, pass --input-format txt" * (len(table.columns) == 1)
+        advice = "; for a comment a line, pass --input-format txt" * (
+            len(table.columns) == 1 and table.headed
+        )
         advice += "; if its first row is data, pass --no-header" * table.headed
         raise InputError(
             f"{table.name} has no usual text column: {_fields(table)}. "
             f"Name one with --text-column{advice}"
         )
+    others = [p for p in outline.likely() if outline.strings[p] and not in_thread(p)]
+    chosen = _full_names(table, paths)
+    if unread := [name for name in _full_names(table, others) if name not in chosen]:
+        log.info(
+            "%s: the text is %s; to judge %s too, list them all in --text-column",
+            *(table.name, quoted(chosen), quoted(unread)),
+        )
     keys = dict.fromkeys(map(keys_of, paths))
-    nested = {path[0] for path in outline.strings if len(path) > 1} - {path[0] for path in keys}
-    threads = [require(table, name) for name in sorted(nested) if names.bare(name) in names.THREADS]
+    beside = {path[0] for path in outline.strings} - {path[0] for path in keys}
+    replies = [name for name in sorted(beside) if names.bare(name) in names.THREADS]
+    threads = [] if table.headed else [require(table, name) for name in replies]
     return TextField([(require(table, path[0]), path[1:]) for path in keys], threads)
 
 
@@ -76,7 +85,9 @@ def has_text(table: Table) -> bool:
 def row_texts(table: Table, chunk: Chunk, field: TextField) -> RowTexts:
     cells = {column: chunk.column(column) for column in field.columns}
     first = cells[field.columns[0]]
-    if len(cells) == 1 and not any(path for _, path in field.paths):
+    replies = (cell for column in field.threads or () for cell in cells[column])
+    has_replies = any(cell and isinstance(cell, list | dict) for cell in replies)
+    if len(field.paths) == 1 and not field.paths[0][1] and not has_replies:
         if set(map(type, first)) == {str} and max(map(len, first)) <= MAX_CHARACTERS:
             return RowTexts(_repaired(table, first))
         # One empty cell should not slow all the others.
@@ -130,9 +141,10 @@ def _repaired(table: Table, texts: list[str]) -> list[str]:
 
 def _unescaped(text: str) -> str:
     """Undo JSON that escapes each byte of UTF-8 as a character, such as \\u00c3\\u00a9 for "é"."""
-    with suppress(UnicodeError):
+    try:
         return text.encode("latin-1").decode()
-    return text
+    except UnicodeError:
+        return text
 
 
 def _named(table: Table, name: str) -> tuple[int, FieldPath]:
