@@ -1,4 +1,4 @@
-"""A real Ray cluster of two nodes, on loopback."""
+"""Scoring on a Ray cluster."""
 
 import os
 import signal
@@ -10,30 +10,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from samples import labelled_rows, read_csv, write_csv
+from samples import RUDE, labelled_rows, read_csv, write_csv
 
-
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    # Without this file, Ray asks cloud metadata addresses where it is running.
-    home = tmp_path_factory.mktemp("home")
-    (home / "ray_bootstrap_config.yaml").write_text("max_workers: 1\n")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HOME", str(home))
-        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # Keeps Ray on loopback.
-        from ray.cluster_utils import Cluster
-
-        nodes = Cluster()
-        for _ in range(2):
-            nodes.add_node(
-                num_cpus=1,
-                include_dashboard=False,
-                object_store_memory=2 * 10**8,
-                node_ip_address="127.0.0.1",
-            )
-        yield nodes.address
-        nodes.shutdown()
+FAST = ("--model", "fast")
 
 
 def kill_a_busy_worker(job):
@@ -43,9 +22,7 @@ def kill_a_busy_worker(job):
                 title = " ".join(process.cmdline())
             except psutil.Error:
                 continue
-            if title.startswith("ray::") and title.strip().endswith(
-                ("Worker.assess", "Worker)).submit")
-            ):
+            if title.strip() == "ray::Worker.run":
                 os.kill(process.pid, signal.SIGKILL)
                 return True
         time.sleep(0.01)
@@ -67,11 +44,12 @@ def test_a_killed_worker_loses_and_doubles_nothing(comity, cluster, output):
         f"ray{output}",
         "--ray",
         cluster,
+        *FAST,
     ]
     with subprocess.Popen(command) as job:
         assert kill_a_busy_worker(job)
         assert job.wait(300) == 0
-    comity("score", "in", "-o", f"here{output}")
+    comity("score", "in", "-o", f"here{output}", *FAST)
     here, there = (
         [
             row
@@ -83,3 +61,17 @@ def test_a_killed_worker_loses_and_doubles_nothing(comity, cluster, output):
     assert len(here) == 1500 and [row["text"] for row in there] == [row["text"] for row in here]
     scores = [[float(row["toxic_score"]) for row in rows] for rows in (here, there)]
     assert scores[1] == pytest.approx(scores[0], abs=1e-4)
+
+
+def test_workers_use_an_object_store_and_the_policy_and_resume(comity, cluster, bucket):
+    Path("ours.toml").write_text('deny = ["goldseller"]')
+    for name in "abc":
+        bucket.put(f"in/{name}.csv", "text\nvisit goldseller\n")
+    command = ["score", bucket.uri("in/"), "-o", bucket.uri("out/"), "--policy", "ours.toml"]
+    comity(*command, "--ray", cluster, *FAST)
+    assert all(bucket.get(f"out/{name}.csv").endswith(",block\r\n") for name in "abc")
+    bucket.put("in/d.csv", f"text\n{RUDE}\n")
+    assert "3 rows were already scored" in comity(*command, "--ray", cluster, *FAST).err
+    bucket.put("in/e.csv", "a,b\n1,2\n")
+    error = comity(*command, "--ray", cluster, *FAST, code=1).err
+    assert "in/e.csv has no usual text column" in error and "Traceback" not in error

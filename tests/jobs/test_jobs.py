@@ -1,9 +1,12 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from comity import Classifier
+from comity.atomic import replacing
 from samples import KIND, RUDE, labelled_rows, read_csv, write_csv
 
 FAST = ("--model", "fast")
@@ -89,3 +92,42 @@ def test_the_summary_and_the_report(comity):
     assert read_csv("out.csv")[2]["toxic_score"] == ""
     page = Path("report.html").read_text()
     assert "&lt;script&gt;" in page and "<script" not in page and "<svg" in page
+
+
+def test_two_writers_of_one_output_keep_their_drafts(tmp_path):
+    with replacing(tmp_path / "out.csv") as slow:
+        slow.write_text("slow")
+        with replacing(tmp_path / "out.csv") as quick:
+            quick.write_text("quick")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["slow"]
+
+
+@pytest.mark.parametrize("name", ["all.csv", "all.jsonl.gz", "all.json", "all.parquet", "all.xlsx"])
+def test_earlier_output_in_a_folder_is_not_scored_again(comity, inputs, name):
+    for _ in range(2):
+        ran = comity("score", "in", "-o", f"in/{name}", *FAST)
+    assert f"earlier outputs, such as {name}" in ran.err and "rows 15" in " ".join(ran.err.split())
+
+
+def test_a_folder_of_outputs_alone_is_scored_again(comity, inputs):
+    comity("score", "in", "-o", "out/", *FAST)
+    comity("score", "out", "-o", "again.csv", *FAST)
+    assert len(read_csv("again.csv")) == 15
+
+
+def test_a_linked_folder_is_read_once(comity, inputs):
+    Path("elsewhere").mkdir()
+    write_csv("elsewhere/c.csv", [{"text": RUDE}])
+    os.symlink("../elsewhere", "in/linked")
+    os.symlink(".", "in/loop")
+    comity("score", "in", "-o", "out.csv", *FAST)
+    assert len(read_csv("out.csv")) == 16
+
+
+def test_the_report_is_written_though_the_reader_has_gone(comity, inputs):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "comity", "score", "in", "--report", "report.html", *FAST]
+    subprocess.run(command, stdout=writer, check=True)
+    os.close(writer)
+    assert "<svg" in Path("report.html").read_text()

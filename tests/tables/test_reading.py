@@ -1,3 +1,4 @@
+import datetime
 import gzip
 import io
 import json
@@ -6,8 +7,11 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from openpyxl.worksheet.formula import ArrayFormula
 
+from comity.tables.labelled import LabelOptions, read_examples
 from comity.tables.streams import zstd
+from comity.tables.table import ReadOptions
 from samples import read_csv
 
 ROWS = [["id", "Comment"], ["007", 'café, "naïve"; you idiot'], ["NA", "two\nlines | fine"]]
@@ -122,3 +126,51 @@ def test_broken_rows_can_be_skipped_aloud(comity):
     ran = comity("score", "-", "--skip-broken", "--model", "fast", stdin=b"id,text\n1,a,b\n2,c\n")
     assert "line 2" in ran.err and "broken, skipped" in ran.err
     assert [line[:3] for line in ran.out.splitlines()] == ["id,", "2,c"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts", "broken"),
+    [
+        ("in.csv", b'id,text\n1,"open\n2,b\n3,c\n', ["b", "c"], "line 2"),
+        ("in.csv", "id,text\n1,naïve\n2,".encode() + b"\xe9\n3,c", ["naïve", "c"], "line 3"),
+        ("in.jsonl", b'{"text": "a"}\n{"text": "\xe9"}\n{"text": "c"}', ["a", "c"], "line 2"),
+    ],
+)
+def test_only_the_broken_row_is_skipped(comity, name, content, texts, broken):
+    assert [row["text"] for row in scored(comity, name, content, "--skip-broken")] == texts
+    assert broken in comity("score", name, "--model", "fast", code=1).err
+
+
+def test_stray_quotes_in_tsv_join_no_rows(comity):
+    rows = scored(comity, "in.tsv", 'id\ttext\n1\t"well\n2\tb\n3\tso"\n')
+    assert [row["text"] for row in rows] == ['"well', "b", 'so"']
+
+
+def test_a_header_may_leave_most_columns_unnamed(comity):
+    rows = scored(comity, "in.csv", "text,id,,,\nhello,1,a,b,c\nbye,2,d,e,f\n")
+    assert [row["text"] for row in rows] == ["hello", "bye"]
+
+
+def test_a_file_with_no_header_loses_no_row(comity):
+    content = "kim,good point,comment\nlee,well said,reply"
+    rows = scored(comity, "in.csv", content, "--no-header", "--text-column", "2")
+    assert [row["2"] for row in rows] == ["good point", "well said"]
+    assert "--no-header" in comity("score", "in.csv", "--model", "fast", code=1).err
+
+
+def test_a_sheet_gives_what_its_cells_show(comity):
+    book = openpyxl.Workbook()
+    book.active.append(["text", "zip", "took", "day", "sum"])
+    book.active.append(["hi", 501, datetime.timedelta(hours=30), datetime.date(2027, 1, 4)])
+    book.active["B2"].number_format = "00000"
+    book.active["E2"] = ArrayFormula("E2", "=SUM(B2:B2)")
+    book.save(buffer := io.BytesIO())
+    (row,) = scored(comity, "in.xlsx", buffer.getvalue())
+    assert list(row.values())[:5] == ["hi", "00501", "30:00:00", "2027-01-04", ""]
+
+
+def test_a_comma_in_a_weight_is_not_guessed_at(comity):
+    Path("in.csv").write_text('text,toxic,weight\nyou fool,1,"2,500"\nthanks,0,3\n')
+    assert "line 2: the comma" in comity("evaluate", "in.csv", "--model", "fast", code=1).err
+    Path("in.csv").write_text('text,toxic,weight\nyou fool,1,"2,500"\nthanks,0,"0,5"\n')
+    assert read_examples(["in.csv"], ReadOptions(), LabelOptions()).weights.tolist() == [2.5, 0.5]

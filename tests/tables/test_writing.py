@@ -6,6 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -107,3 +108,29 @@ def test_files_with_different_columns_are_joined(comity, form):
         (RUDE, "007", ""),
         (KIND, "8", "3"),
     ]
+
+
+def test_pandas_reads_back_the_same_frame(comity):
+    frame = pd.DataFrame({"text": [RUDE, KIND], "id": pd.array([2**60 + 1, None], "Int64")})
+    frame.index = pd.Index(["a", "b"], name="key")
+    frame.to_parquet("in.parquet")
+    comity("score", "in.parquet", "-o", "out.parquet", *FAST)
+    pd.testing.assert_frame_equal(pd.read_parquet("out.parquet")[["text", "id"]], frame)
+
+
+def test_far_dates_are_kept(comity):
+    until, since = datetime.datetime(9999, 12, 31), pa.array([-800_000], pa.date32())
+    table = pa.table({"text": [KIND], "until": [until], "since": since})
+    pq.write_table(table, "in.parquet", use_deprecated_int96_timestamps=True, store_schema=False)
+    for output in ("out.parquet", "out.csv"):
+        comity("score", "in.parquet", "-o", output, "--keep-formulas", *FAST)
+    assert pq.read_table("out.parquet").select(range(3)).equals(table)
+    assert list(read_csv("out.csv")[0].values())[1:3] == ["9999-12-31T00:00:00", "-0221-09-04"]
+
+
+@pytest.mark.parametrize(
+    "output", ["out.zip", "out.csv.zip --format csv", "out.csv.xz", "out.parquet.gz"]
+)
+def test_a_name_never_promises_another_format(comity, output):
+    write_csv("in.csv", [{"text": KIND}])
+    assert "cannot tell" in comity("score", "in.csv", "-o", *output.split(), *FAST, code=1).err
