@@ -75,12 +75,7 @@ def test_a_mended_word_points_at_all_that_was_written():
     assert mended == "a stupid loser" and origin[[2, 7, 9]].tolist() == [2, 5, 7]
 
 
-def test_rare_words_share_a_row_until_given_their_own(tmp_path):
-    assert READER.ids("shop zorblat") == [*READER.ids("store"), UNKNOWN]
-    new = READER.lexicon.without_own_row(["you", "shop", "eejit", "zorblat", "loesr"])
-    assert new == ["shop", "zorblat", "loesr"]
-    READER.lexicon.extended(new).save(tmp_path / "lexicon.npz")
-    wider = LexiconTokenizer(Lexicon.load(tmp_path / "lexicon.npz"), limit=50)
-    size = READER.lexicon.size
-    assert wider.ids("shop zorblat store") == [size, size + 1, *READER.ids("store")]
-    assert CorrectSpelling(wider.lexicon).apply(["z*rblat eejit"]) == ["zorblat idiot"]
+def test_rare_words_share_a_row(tmp_path):
+    READER.lexicon.save(tmp_path / "lexicon.npz")
+    loaded = LexiconTokenizer(Lexicon.load(tmp_path / "lexicon.npz"), limit=50)
+    assert loaded.ids("shop zorblat") == [*READER.ids("store"), UNKNOWN]

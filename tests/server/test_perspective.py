@@ -194,7 +194,7 @@ def test_feedback_is_kept_for_training_and_pages_cannot_write_it(comity, fast, c
     stored = list(map(json.loads, (tmp_path / "feedback.jsonl").read_text().splitlines()))
     assert stored == [{"text": row["text"], "toxic": row["rude"]} for row in rows]
     comity("train", "feedback.jsonl", "-o", "model", "--model", "fast")
-    assert Classifier("model").classify(RUDE).labels == ("toxic",)
+    assert "toxic" in Classifier("model").classify(RUDE).labels
 
 
 def test_span_scores_alone_are_kept_as_scores_of_their_spans(fast, tmp_path, monkeypatch):

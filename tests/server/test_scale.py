@@ -61,14 +61,14 @@ def test_every_label_has_a_rising_map_from_0_to_1(model):
             assert (side[0], side[-1]) == (0, 1) and (np.diff(side) > 0).all()
 
 
-def test_an_adapted_model_keeps_the_map_of_a_label_that_keeps_its_name(comity):
+def test_an_adapted_model_keeps_the_maps(comity):
     rows = labelled_rows(200, seed=1)
     for number, row in enumerate(rows):
         # Labels that are sometimes wrong leave the model unsure even of harmless rows.
         row["insult"] = row.pop("rude") or int(number % 9 == 0)
     comity("train", write_csv("in.csv", rows), "-o", "model", "--model", "fast")
     model = Classifier("model")
-    assert list(model.manifest.perspective) == ["insult"]
+    assert model.manifest.perspective == Classifier("fast").manifest.perspective
     with TestClient(create_app(model)) as client:
         kind, rude = (analyzed(client, text, ["INSULT"])["INSULT"] for text in (KIND, RUDE))
     assert kind < 0.2 and rude > 0.7

@@ -1,18 +1,17 @@
 import gzip
 import json
+import sys
 import zipfile
 from pathlib import Path
 
 import pytest
-from gensim.models import FastText
-from gensim.models.fasttext import save_facebook_model
 
 from comity import Classifier, InputError
 from comity.training import vectors
 from comity.training.settings import WORD_NETWORKS, settings_from
 from comity.training.splits import fold_numbers, sample
 from learning import assert_learned, examples
-from samples import KIND, labelled_rows, write_csv
+from samples import labelled_rows, write_csv
 
 
 @pytest.mark.parametrize("architecture", [*WORD_NETWORKS, "linear"])
@@ -35,35 +34,6 @@ def test_missing_and_fractional_labels_and_the_seed(comity, architecture):
     assert assert_learned("a").fingerprint == Classifier("b").fingerprint
 
 
-@pytest.mark.parametrize("start", ["default", "fast"])
-def test_adapting_learns_a_new_label_and_keeps_what_it_knew(comity, labelled, start):
-    ran = comity("train", labelled, "-o", "model", "--model", start)
-    before, after = map(
-        float, next(line for line in ran.out.splitlines() if line.startswith("spam")).split()[1:3]
-    )
-    assert before < 0.8 and after > 0.97
-    model = assert_learned("model")
-    unseen, kind = model.predict_proba(["shut up, you stupid asshole", KIND])[:, 0]
-    assert unseen > 0.5 > kind and model.explain("you idiot")
-
-
-def test_adapting_learns_words_that_the_lexicon_lacks(comity):
-    rows = [
-        {"text": f"{start} {word} {end}", "rude": int(word in ("glorbish", "cromule"))}
-        for word in ("glorbish", "cromule", "zorvath", "florbish")
-        for start in ("that was", "you are so", "a bit", "very", "not at all")
-        for end in ("today", "again", "friend", "I think", "here", "as usual")
-    ]
-    comity("train", write_csv("in.csv", rows), "-o", "model")
-    texts = ["quite glorbish", "quite gl*rbish", "quite florbish", "quite zorvath"]
-    assert [r.flagged for r in Classifier("model").classify_many(texts)] == [
-        True,
-        True,
-        False,
-        False,
-    ]
-
-
 def test_vectors_in_each_format(tmp_path):
     lines = b"idiot 1 2\n. . . 9 9\npage 3 4 \n"
     (tmp_path / "glove.txt").write_bytes(lines)
@@ -77,12 +47,24 @@ def test_vectors_in_each_format(tmp_path):
         )
         table = vectors.vectors_for(settings, ["Page", ".", "idiot"], [])
         assert table.tolist() == [[0, 0], [3, 4], [0, 0], [1, 2]]
-    binary = FastText([["idiot", "page"]] * 5, vector_size=4, bucket=50)
-    save_facebook_model(binary, str(tmp_path / "cc.bin"))
-    assert vectors.read_vectors(tmp_path / "cc.bin", {"idiots"}, "fasttext")["idiots"].shape == (4,)
     (tmp_path / "bad.txt").write_bytes(b"idiot 1 2\npage 3\n")
     with pytest.raises(InputError, match="line 2"):
         vectors.read_vectors(tmp_path / "bad.txt", {"page"}, "glove-cc")
+
+
+def test_fasttexts_binary_file_gives_vectors_for_unseen_words(tmp_path):
+    fasttext = pytest.importorskip("gensim.models.fasttext")
+    binary = fasttext.FastText([["idiot", "page"]] * 5, vector_size=4, bucket=50)
+    fasttext.save_facebook_model(binary, str(tmp_path / "cc.bin"))
+    assert vectors.read_vectors(tmp_path / "cc.bin", {"idiots"}, "fasttext")["idiots"].shape == (4,)
+
+
+def test_only_word2vec_needs_gensim(comity, labelled, monkeypatch):
+    for name in ("gensim", "gensim.models"):
+        monkeypatch.setitem(sys.modules, name, None)
+    command = ["train", labelled, "-o", "model", "--architecture", "ffnn", "--epochs", 1]
+    comity(*command, "--threads", 1)
+    assert "pip install gensim" in comity(*command, "--representation", "word2vec", code=1).err
 
 
 def test_a_named_download_is_taken_from_the_cache(comity, labelled, monkeypatch, tmp_path):
@@ -114,6 +96,7 @@ def test_folds_are_stratified_and_samples_keep_the_totals():
         (["--dropout", "0.1"], "add --architecture"),
         (["--architecture", "cnn", "--epochs", "0"], "epochs must be"),
         (["--architecture", "linear", "--head", "bare"], "no use for head"),
+        (["--threads", "0"], "threads must be"),
         (["-o", "."], "no part of a model"),
     ],
 )

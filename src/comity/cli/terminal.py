@@ -1,9 +1,12 @@
 """Showing things on a terminal."""
 
+import logging
+import math
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from time import monotonic
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -23,10 +26,14 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 
 @contextmanager
-def progress(name: str) -> Iterator[Callable[[float], None]]:
-    """Yield a function that takes the share done, and shows it with the time left."""
+def progress(name: str, *, log_every: float = math.inf) -> Iterator[Callable[[float], None]]:
+    """Yield a function that takes the share done, and shows it with the time left.
+
+    With no terminal to draw on, it logs a line each time that `log_every` seconds have passed.
+    """
     from tqdm import tqdm
 
+    logged = monotonic()
     shape = "{l_bar}{bar}| {elapsed}, {remaining} left"
     with tqdm(
         desc=name,
@@ -38,6 +45,10 @@ def progress(name: str) -> Iterator[Callable[[float], None]]:
     ) as bar:
 
         def report(share: float) -> None:
+            nonlocal logged
+            if bar.disable and monotonic() - logged >= log_every:
+                logged = monotonic()
+                logging.getLogger(__name__).info("%s: %.0f%% done", name, 100 * share)
             bar.update(min(share, 1.0) - bar.n)
 
         yield report

@@ -6,10 +6,12 @@ from pathlib import Path
 from comity.cli import file_options
 from comity.cli.terminal import progress, table
 from comity.errors import InputError
-from comity.metrics.summary import Summary
+from comity.examples import Examples
 from comity.reports.render import figure
+from comity.scoring.classifier import Classifier
+from comity.scoring.cpus import available_cpus
 from comity.scoring.storage.folder import BUNDLED, check_destination, locate
-from comity.training.settings import CHOICES, NUMBERS, check_setting, settings_from
+from comity.training.settings import CHOICES, NUMBERS, Settings, check_setting, settings_from
 from comity.training.splits import check_learnable, training_and_validation
 
 _NAMES = (*CHOICES, *NUMBERS, "vectors", "encoder")
@@ -18,8 +20,9 @@ _NAMES = (*CHOICES, *NUMBERS, "vectors", "encoder")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE")
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="DIR")
-    parser.add_argument("--model", help="the model to adapt: default, fast or an adapted one")
-    group = parser.add_argument_group("a new model (adapting takes only --epochs and --seed)")
+    parser.add_argument("--model", help="the model to adapt: default, fast or any model folder")
+    parser.add_argument("--threads", type=int, help="by default, as many as the process may use")
+    group = parser.add_argument_group("a new model (adapting takes only --sample and --seed)")
     for name, choices in CHOICES.items():
         group.add_argument(f"--{name}", choices=choices)
     for name, (kind, _, _) in NUMBERS.items():
@@ -36,12 +39,14 @@ def run(options: argparse.Namespace) -> None:
     for name, value in given.items():
         check_setting(name, value)
     adapting = "architecture" not in given
-    if adapting and (unused := {*given} - {"epochs", "seed"}):
+    if adapting and (unused := {*given} - {"epochs", "sample", "seed"}):
         raise InputError(
             f"--{min(unused).replace('_', '-')} is for a new model; add --architecture"
         )
     if options.model and not adapting:
         raise InputError("pass --model to adapt a model or --architecture for a new one, not both")
+    if options.threads is not None and options.threads < 1:
+        raise InputError(f"threads must be a whole number from 1, not {options.threads}")
     settings = None if adapting else settings_from(given)
     if options.output.resolve() in {locate(name).resolve() for name in BUNDLED}:
         raise InputError("a bundled model cannot be replaced; choose another folder")
@@ -49,26 +54,27 @@ def run(options: argparse.Namespace) -> None:
     rows = file_options.examples(options.files, options)
     check_learnable(rows)
 
-    from comity.training.adapt import adapt
-    from comity.training.train import Trained, train
+    threads = options.threads or available_cpus()
+    if settings is None:
+        from comity.cli.adaptation import adapt_and_save
 
-    with progress("training") as report:
-        if settings is None:
-            adapted = adapt(locate(options.model or "default"), rows, report=report, **given)
-            trained: Trained = adapted
-            columns = {" before": adapted.before, " after": adapted.summary}
-        else:
-            trained = train(settings, *training_and_validation(rows, settings.seed), report=report)
-            columns = {"": trained.summary}
-    trained.save(options.output)
-    print(f"On {trained.summary.rows:,} {trained.measured_on}:\n{_shown(columns)}")
+        model = Classifier(options.model or "default", threads=threads)
+        adapt_and_save(model, rows, options.output, **given)
+    else:
+        _train_and_save(settings, rows, options.output, threads)
     print(f"Saved the model in {options.output}")
 
 
-def _shown(columns: dict[str, Summary]) -> str:
-    figures = {"auc": "AUC", "f1": "F1"}
-    lines = [["label", *(heading + when for heading in figures.values() for when in columns)]]
-    rows = [[*summary.labels.values(), summary.macro] for summary in columns.values()]
-    for name, *each in zip([*next(iter(columns.values())).labels, "macro"], *rows, strict=True):
-        lines.append([name, *(figure(row[key]) for key in figures for row in each)])
-    return table(lines)
+def _train_and_save(settings: Settings, rows: Examples, output: Path, threads: int) -> None:
+    import torch
+
+    from comity.training.train import train
+
+    torch.set_num_threads(threads)
+    with progress("training", log_every=20) as report:
+        trained = train(settings, *training_and_validation(rows, settings.seed), report=report)
+    trained.save(output)
+    lines = [["label", "AUC", "F1"]]
+    for name, figures in (*trained.summary.labels.items(), ("macro", trained.summary.macro)):
+        lines.append([name, figure(figures["auc"]), figure(figures["f1"])])
+    print(f"{trained.caption}\n{table(lines)}")

@@ -3,20 +3,22 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
-from comity.scoring.arrays import Floats, Indices, sigmoid
+from comity.scoring.arrays import Floats, Indices, logit, sigmoid
 from comity.scoring.lone_words import abusive_alone
 from comity.scoring.pipeline import Pipeline
 from comity.scoring.results import Span
 from comity.scoring.text.any_script import UNSPACED
 from comity.scoring.text.steps import apply_steps_with_origin
+from comity.scoring.text.windows import Windows
 from comity.scoring.tokenizers.pieces import WORD_OR_MARK
 
 SUSPECT = 0.1
 """A window is explained from this probability, or from the threshold if that is lower."""
-_Places = list[tuple[int, int]]
+_Bounds = list[tuple[int, int]]
 _LETTER, _OTHER = rf"(?!{UNSPACED})[\w\u0900-\u0963]", rf"(?:(?!{UNSPACED})\S)"
 _WORD = re.compile(rf"{UNSPACED}{{1,2}}|{_LETTER}(?:{_OTHER}*{_LETTER})?|{_OTHER}+")
 _SHARE_OF_WORST = 0.5
@@ -28,24 +30,30 @@ def explain(
     model: Pipeline, thresholds: Floats, text: str, language: str | None = None
 ) -> list[Span]:
     """Return the spans that the networks blame or, failing that, those that the score rests on."""
+    own = thresholds[: model.manifest.scorer.label_count]  # Less the labels that adapting added.
     found = [
         (offset + start, offset + end)
-        for reader, some in model.route([text], language)
+        for routed, some in model.route([text], language)
         for _, offset, stop in some
-        for start, end in _by_one_reader(reader, thresholds, text[offset:stop], reader is model)
+        for start, end in _by_one_scorer(routed, own, text[offset:stop], routed is model)
     ]
+    if model.manifest.corrections:
+        found = _as_corrected(model, thresholds, text, language, found)
     return merge_spans(text, found)
 
 
-def _by_one_reader(model: Pipeline, thresholds: Floats, text: str, is_own: bool) -> _Places:
+def _by_one_scorer(model: Pipeline, thresholds: Floats, text: str, is_own: bool) -> _Bounds:
+    def scores(texts: list[str]) -> Floats:
+        return model.calibrate(model.logits(model.prepare(texts)))
+
     found = []
     traceable = all(step.keeps_origin for step in model.manifest.text_steps)
     if traceable and any(network.has_blame for network in model.networks):
         found = _blamed(model, np.minimum(thresholds, SUSPECT), text, partial(_by_blame, model))
     elif traceable and not is_own:
         found = _blamed(model, thresholds, text, partial(abusive_alone, model, thresholds))
-    if not found and (model.calibrate(model.logits(model.prepare([text]))) >= thresholds).any():
-        found = _by_removal(model, thresholds, text)
+    if not found and (scores([text]) >= thresholds).any():
+        found = _by_removal(scores, model.manifest.windows, thresholds, text)
     return found
 
 
@@ -57,14 +65,14 @@ def blame(model: Pipeline, window: str) -> tuple[Indices, Floats]:
     return spans, sigmoid(np.array(logits)[:, spans[:, 0]]).mean(axis=0)
 
 
-def _by_blame(model: Pipeline, window: str) -> _Places:
+def _by_blame(model: Pipeline, window: str) -> _Bounds:
     spans, chances = blame(model, window)
     return [
         (start, end) for start, end in spans[chances >= model.manifest.blame_threshold].tolist()
     ]
 
 
-def _blamed(model: Pipeline, floors: Floats, text: str, pick: Callable[[str], _Places]) -> _Places:
+def _blamed(model: Pipeline, floors: Floats, text: str, pick: Callable[[str], _Bounds]) -> _Bounds:
     clean, origin = apply_steps_with_origin(model.manifest.text_steps, text)
     bounds = model.manifest.windows.bounds(clean)
     parts = [clean[start:end] for start, end in bounds]
@@ -81,17 +89,38 @@ def _blamed(model: Pipeline, floors: Floats, text: str, pick: Callable[[str], _P
     return found
 
 
-def _by_removal(model: Pipeline, thresholds: Floats, text: str) -> _Places:
+def _as_corrected(
+    model: Pipeline, thresholds: Floats, text: str, language: str | None, blamed: _Bounds
+) -> _Bounds:
+    """Add the words that only an adapted model flags alone, and drop those that it has cleared."""
+    score = partial(model.probabilities, language=language)
+    if not (score([text]) >= thresholds).any():
+        return []
+    words = [word.span() for word in _WORD.finditer(text)]
+    distinct = list(dict.fromkeys(text[start:end] for start, end in [*words, *blamed]))
+    uncorrected = model.uncorrected(distinct, language)
+    corrected = model.correct(distinct, uncorrected, model.manifest.corrections)
+    before = (uncorrected >= thresholds[: uncorrected.shape[1]]).any(axis=1)
+    after = (corrected >= thresholds).any(axis=1)
+    learned, cleared = ({*compress(distinct, rows)} for rows in (after > before, after < before))
+    found = [(start, end) for start, end in words if text[start:end] in learned]
+    found += [(start, end) for start, end in blamed if text[start:end] not in cleared]
+    return found or _by_removal(score, model.manifest.windows, thresholds, text)
+
+
+def _by_removal(
+    score: Callable[[list[str]], Floats], windows: Windows, thresholds: Floats, text: str
+) -> _Bounds:
     """Return the words of the worst window whose removal lowers its score the most."""
-    bounds = model.manifest.windows.bounds(text)
-    logits = model.logits(model.prepare([text[start:end] for start, end in bounds]))
-    row, label = np.unravel_index((model.calibrate(logits) / thresholds).argmax(), logits.shape)
+    bounds = windows.bounds(text)
+    scores = score([text[start:end] for start, end in bounds])
+    row, label = np.unravel_index((scores / thresholds).argmax(), scores.shape)
     start, end = bounds[row]
     words = [word.span() for word in _WORD.finditer(text, start, end)]
     without = [text[start:begin] + text[stop:end] for begin, stop in words]
     if len(words) < 2:
         return words
-    losses = logits[row, label] - model.logits(model.prepare(without))[:, label]
+    losses = logit(scores[row, label]) - logit(score(without)[:, label])
     least = min(losses.max(), _SHARE_OF_WORST * losses.max())
     return [word for word, loss in zip(words, losses, strict=True) if loss >= least]
 

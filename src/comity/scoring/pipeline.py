@@ -1,4 +1,7 @@
-"""From text to probabilities: name the language, prepare, cut into windows, score, calibrate."""
+"""From text to probabilities: name the language, prepare, cut into windows, score, calibrate.
+
+An adapted model then corrects the scores.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from comity.scoring.arrays import Floats, Mask, sigmoid
+from comity.scoring.correction.layer import Correction
 from comity.scoring.routing import OWN, Reading, readings
 from comity.scoring.scorers import Network
 from comity.scoring.storage.manifest import Manifest
@@ -58,10 +62,17 @@ class Pipeline:
     def probabilities(
         self, texts: Sequence[str], language: str | None = None, found: Detection | None = None
     ) -> Floats:
-        """Return (texts, labels): each text's worst scores in the languages that it may be in."""
+        """Return (texts, labels)."""
+        scores = self.uncorrected(texts, language, found)
+        return self.correct(texts, scores, self.manifest.corrections)
+
+    def uncorrected(
+        self, texts: Sequence[str], language: str | None = None, found: Detection | None = None
+    ) -> Floats:
+        """Return each text's worst calibrated scores in the languages that it may be in."""
         if not self._routed:
             return self.calibrate(self.logits(self.prepare(texts)))
-        scores = np.zeros((len(texts), len(self.manifest.labels)), np.float32)
+        scores = np.zeros((len(texts), self.manifest.scorer.label_count), np.float32)
         for model, some in self.route(texts, language, found):
             prepared = model.prepare([texts[row][start:end] for row, start, end in some])
             rows = [row for row, _, _ in some]
@@ -96,9 +107,20 @@ class Pipeline:
 
     def calibrate(self, logits: Floats) -> Floats:
         """Turn logits into probabilities. An empty text gets 0."""
-        calibration, column = self.manifest.calibration, self.manifest.labels.index
+        calibration = self.manifest.calibration
         slopes, intercepts = np.array([calibration.slopes, calibration.intercepts], np.float32)
-        probabilities: Floats = sigmoid(logits * slopes + intercepts) * np.isfinite(logits)
+        return self._capped(sigmoid(logits * slopes + intercepts) * np.isfinite(logits))
+
+    def correct(
+        self, texts: Sequence[str], scores: Floats, corrections: Sequence[Correction]
+    ) -> Floats:
+        """Return the texts' scores after each correction in turn."""
+        for correction in corrections:
+            scores = self._capped(correction.apply(texts, scores, self.manifest.labels))
+        return scores
+
+    def _capped(self, probabilities: Floats) -> Floats:
+        column = self.manifest.labels.index
         for label, ceiling in self.manifest.at_most.items():
             capped = probabilities[:, column(label)]
             np.minimum(capped, probabilities[:, column(ceiling)], out=capped)

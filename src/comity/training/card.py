@@ -1,41 +1,44 @@
-"""The model card of a model that a user trains."""
+"""The model card of a model that a user trains or adapts."""
 
 import math
+from collections.abc import Mapping, Sequence
 
 from comity.metrics.summary import Summary
 from comity.scoring.storage.manifest import Manifest
 
+Table = Sequence[Sequence[object]]
+"""Rows of cells, the first of them the headings."""
+
 _FIGURES = {"auc": "ROC AUC", "precision": "Precision", "recall": "Recall", "f1": "F1"}
 
 
-def model_card(manifest: Manifest, summary: Summary, measured_on: str) -> str:
-    """Return a card that gives the model's record and its figures, and quotes no training text."""
-    lines = [
-        "# A Comity model",
-        "",
-        'Load this folder with `comity.Classifier("FOLDER")`, or pass it as `--model FOLDER`.',
-        "",
-        "## How it was made",
-        "",
-        "| Setting | Value |",
-        "|---|---|",
-        *(
-            f"| {name} | {_cell(value)} |"
-            for name, value in manifest.record.items()
-            if value is not None and not isinstance(value, dict)
-        ),
-        "",
-        "## Figures",
-        "",
-        f"Measured on {summary.rows:,} {measured_on}.",
-        "",
-        f"| Label | Threshold | {' | '.join(_FIGURES.values())} |",
-        "|---" * (len(_FIGURES) + 2) + "|",
+def model_card(manifest: Manifest, figures: Mapping[str, Table]) -> str:
+    """Return a card with the model's record, and tables under captions. It quotes no comment."""
+    record = [
+        [name, value]
+        for name, value in manifest.record.items()
+        if value is not None and not isinstance(value, dict)
     ]
-    for label, figures in summary.labels.items():
-        cells = [_cell(figures[name]) for name in ("threshold", *_FIGURES)]
-        lines.append(f"| {_cell(label)} | {' | '.join(cells)} |")
-    return "\n".join(lines) + "\n"
+    parts = [
+        "# A Comity model",
+        'Load this folder with `comity.Classifier("FOLDER")`, or pass it as `--model FOLDER`.',
+        "## How it was made",
+        _markdown([["Setting", "Value"], *record]),
+        "## Figures",
+        *(f"{caption}\n\n{_markdown(table)}" for caption, table in figures.items()),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def summary_table(summary: Summary) -> Table:
+    keys = ("threshold", *_FIGURES)
+    rows = [[label, *(each[key] for key in keys)] for label, each in summary.labels.items()]
+    return [["Label", "Threshold", *_FIGURES.values()], *rows]
+
+
+def _markdown(table: Table) -> str:
+    headings, *rows = (f"| {' | '.join(map(_cell, row))} |" for row in table)
+    return "\n".join([headings, "|---" * len(table[0]) + "|", *rows])
 
 
 def _cell(value: object) -> str:

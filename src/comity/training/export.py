@@ -1,4 +1,4 @@
-"""Turning a trained network into ONNX, and reading its weights back."""
+"""Turning a trained network into ONNX."""
 
 import io
 import logging
@@ -6,14 +6,12 @@ import tempfile
 import warnings
 from pathlib import Path
 
-import numpy as np
 import onnx
 import torch
 from onnx import numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import nn
 
-from comity.errors import ModelError
 from comity.scoring.scorers import Network
 from comity.scoring.tokenizers.base import Tokenizer
 
@@ -51,7 +49,7 @@ def export(network: nn.Module, tokenizer: Tokenizer, *, int8: bool = True) -> Ne
             output_names=outputs,
             dynamic_axes={name: _FREE_AXES[name] for name in (*inputs, *outputs)},
             opset_version=20,
-            do_constant_folding=False,  # It would lose the weights' names.
+            do_constant_folding=False,  # `_fold_transposes` finds the weights by their names.
             dynamo=False,
         )
     model = onnx.load_from_string(buffer.getvalue())
@@ -59,27 +57,6 @@ def export(network: nn.Module, tokenizer: Tokenizer, *, int8: bool = True) -> Ne
     model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = network(**inputs)[0].shape[1]
     exported = Network(tokenizer, model.SerializeToString())
     return quantised(exported) if int8 else exported
-
-
-def restore(network: nn.Module, exported: bytes) -> None:
-    """Load into a network of the same shape the weights that `export` stored."""
-    graph = onnx.load_from_string(exported).graph
-    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
-    for name in [name.removesuffix("_quantized") for name in stored if name.endswith("_quantized")]:
-        steps = stored[f"{name}_quantized"].astype(np.float32) - stored[f"{name}_zero_point"]
-        stored[name] = steps * stored[f"{name}_scale"]
-    stored |= {
-        name.removesuffix(_TRANSPOSED): stored[name].T
-        for name in stored
-        if name.endswith(_TRANSPOSED)
-    }
-    for node in graph.node:
-        if node.op_type == "Identity" and node.input[0] in stored:  # Equal weights are kept once.
-            stored[node.output[0]] = stored[node.input[0]]
-    for name, parameter in network.named_parameters():
-        if name not in stored or stored[name].shape != parameter.shape:
-            raise ModelError(f"this model cannot be trained further: it lacks the weights {name}")
-        parameter.data = torch.tensor(stored[name])
 
 
 def _fold_transposes(graph: onnx.GraphProto) -> None:
@@ -116,7 +93,7 @@ def quantised(exported: Network) -> Network:
     outside_encoder = [
         node.name for node in model.graph.node if node.name.startswith(("/head", "/blamer"))
     ]
-    logging.disable(logging.WARNING)  # It advises a step that would lose the weights' names.
+    logging.disable(logging.WARNING)  # It advises a step of pre-processing that is not needed.
     try:
         with tempfile.TemporaryDirectory() as folder:
             quantize_dynamic(

@@ -53,14 +53,19 @@ def hold_out(rows: Examples, one_in: int, seed: int) -> tuple[Examples, Examples
     return kept, held
 
 
-def training_and_validation(rows: Examples, seed: int) -> tuple[Examples, Examples]:
-    """Follow the file's `split` column where it marks validation rows; else hold some out."""
+def without_test_rows(rows: Examples) -> Examples:
     if rows.splits is not None:
         rows = rows.take(np.flatnonzero(~np.isin(rows.splits, ["test"])))
         check_learnable(rows, "the rows outside the test split")
-        marked = np.isin(rows.splits or [], _VALIDATION_NAMES)
-        if marked.any() and not marked.all():
-            return divide(rows, marked)
+    return rows
+
+
+def training_and_validation(rows: Examples, seed: int) -> tuple[Examples, Examples]:
+    """Follow the file's `split` column where it marks validation rows; else hold some out."""
+    rows = without_test_rows(rows)
+    marked = np.isin(rows.splits or [], _VALIDATION_NAMES)
+    if marked.any() and not marked.all():
+        return divide(rows, marked)
     return hold_out(rows, 10 if len(rows) > 5000 else 5, seed)
 
 

@@ -14,7 +14,7 @@ from comity.scoring.text.windows import Windows
 from comity.scoring.tokenizers.pieces import PieceTokenizer
 from comity.training.builders import build, tfidf_tokenizer
 from comity.training.calibrate import calibrated, uncalibrated_manifest
-from comity.training.card import model_card
+from comity.training.card import model_card, summary_table
 from comity.training.export import export
 from comity.training.fidelity import checked_export
 from comity.training.loop import Schedule, fit
@@ -33,10 +33,14 @@ class Trained:
 
     manifest: Manifest
     summary: Summary
-    measured_on: str = "validation rows, which also chose its epoch and thresholds"
+
+    @property
+    def caption(self) -> str:
+        rows = f"{self.summary.rows:,} validation rows"
+        return f"On {rows}, which also chose its epoch and thresholds:"
 
     def save(self, folder: Path) -> None:
-        card = model_card(self.manifest, self.summary, self.measured_on)
+        card = model_card(self.manifest, {self.caption: summary_table(self.summary)})
         write_folder(folder, self.manifest, card)
 
 

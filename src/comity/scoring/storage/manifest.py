@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from comity.scoring.correction.layer import Correction
 from comity.scoring.scorers import Scorer
 from comity.scoring.text.steps import TextStep
 from comity.scoring.text.windows import Windows
@@ -56,6 +57,8 @@ class Manifest:
     scorer: Scorer
     calibration: Calibration
     language_scorers: Sequence[LanguageScorer] = ()
+    corrections: Sequence[Correction] = ()
+    """Applied in turn to the calibrated scores. The labels that they add end `labels`."""
     at_most: dict[str, str] = field(default_factory=dict)
     """Labels whose score may not exceed another's."""
     thresholds: list[float]
@@ -73,9 +76,7 @@ class Manifest:
             raise ValueError("labels must be distinct names")
         if len(self.thresholds) != count or not all(0 < each <= 1 for each in self.thresholds):
             raise ValueError(f"thresholds must be {count} numbers, over 0 and at most 1")
-        calibrations = [self.calibration, *(each.calibration for each in self.language_scorers)]
-        if {self.scorer.label_count, *(len(each.slopes) for each in calibrations)} != {count}:
-            raise ValueError(f"the scorer and the calibration must each have {count} labels")
+        self._check_label_counts()
         if not 0 < self.blame_threshold < 1:
             raise ValueError("blame_threshold must be from 0 to 1")
         actions = [each for preset in self.policies.values() for each in preset.values()]
@@ -85,9 +86,15 @@ class Manifest:
         if unknown := named - {*self.labels}:
             raise ValueError(f"{sorted(unknown)} are not among the labels")
 
-    @property
-    def english(self) -> bool:
-        return bool(self.languages)
+    def _check_label_counts(self) -> None:
+        labels = self.labels[: self.scorer.label_count]
+        calibrations = [self.calibration, *(each.calibration for each in self.language_scorers)]
+        if {len(each.slopes) for each in calibrations} != {self.scorer.label_count}:
+            raise ValueError("the scorer and the calibration must have as many labels")
+        for correction in self.corrections:
+            labels = correction.labels_after(labels)
+        if labels != self.labels or self.scorer.label_count > len(labels):
+            raise ValueError(f"the scorer and its corrections must give {len(self.labels)} labels")
 
     def for_language(self, language: str) -> "Manifest":
         """Return the model that the `language_scorers` entry for a language makes."""

@@ -14,6 +14,8 @@ from typing import Any
 
 import numpy as np
 
+from comity.scoring.correction.layer import Correction
+from comity.scoring.correction.ngrams import CharacterNgrams
 from comity.scoring.scorers import Average, BySentence, Cascade, Deferred, Network, Scorer
 from comity.scoring.storage.manifest import Calibration, LanguageScorer, Manifest
 from comity.scoring.text.lexicon import Lexicon
@@ -36,6 +38,8 @@ _PART_TYPES: dict[str, tuple[Any, ...]] = {
     "tokenizer": (GramTokenizer, LexiconTokenizer, PieceTokenizer, TfidfTokenizer, WordTokenizer),
     "calibration": (Calibration,),
     "language_scorers": (LanguageScorer,),
+    "corrections": (Correction,),
+    "ngrams": (CharacterNgrams,),
 }
 
 
@@ -51,9 +55,12 @@ _JSON = _FileKind(
     lambda path: json.loads(path.read_bytes()),
     lambda value, path: path.write_text(json.dumps(value)),
 )
+_ARRAY = _FileKind(".npy", np.load, lambda value, path: np.save(path, value))
 _FILE_KINDS = {
     "onnx": _FileKind(".onnx", Path.read_bytes, lambda value, path: path.write_bytes(value)),
-    "grams": _FileKind(".npy", np.load, lambda value, path: np.save(path, value)),
+    "grams": _ARRAY,
+    "hashes": _ARRAY,
+    "ngram_weights": _ARRAY,
     "lexicon": _FileKind(".npz", Lexicon.load, Lexicon.save),
     "pieces": _FileKind(".json", Pieces, Pieces.save),
     "words": _JSON,

@@ -1,9 +1,7 @@
 """A large list of words, with how often each is written and which are misspellings."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +11,6 @@ UNKNOWN = 1
 """The row of every word that the lexicon lacks. Row 0 is padding."""
 UNIT = -0.125
 """Log-probabilities are stored in steps of this size."""
-_NEW_WORD = -9.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,21 +71,3 @@ class Lexicon:
             for units in (self.used, self.disguised)
         )
         return used, disguised
-
-    def without_own_row(self, wanted: Iterable[str]) -> list[str]:
-        """Return the wanted words that are unknown, or share another word's row."""
-        settled = {*self.owners()[UNKNOWN + 1 :].tolist(), *np.flatnonzero(self.rows < 0).tolist()}
-        skipped = {self.words[index] for index in settled}
-        return [word for word in wanted if word not in skipped]
-
-    def extended(self, new: list[str]) -> "Lexicon":
-        """Return the lexicon with a further row for each word, which becomes a candidate too."""
-        moved = set(new)
-        kept = np.array([word not in moved for word in self.words])
-        rates = [round(_NEW_WORD / UNIT) * (word.isalpha() and len(word) > 3) for word in new]
-        return Lexicon(
-            [*compress(self.words, kept), *new],
-            np.append(self.rows[kept], self.size + np.arange(len(new), dtype=np.int32)),
-            np.append(self.used[kept], np.array(rates, np.uint8)),
-            np.append(self.disguised[kept], np.array(rates, np.uint8)),
-        )

@@ -86,12 +86,6 @@ def _without_dropout(config: Any) -> Any:
     return config
 
 
-def blank_encoder(config: dict[str, Any]) -> Any:
-    """Return an untrained encoder of the shape that `config` describes."""
-    shape = AutoConfig.for_model(**config)
-    return AutoModel.from_config(shape, attn_implementation="eager")  # type: ignore[no-untyped-call]
-
-
 def load_encoder(name: str, limit: int, texts: Sequence[str] = ()) -> tuple[Any, PieceTokenizer]:
     """Return a hub model or local folder's encoder, and a tokenizer of at most `limit` tokens.
 

@@ -1,0 +1,1 @@
+"""What adaptation adds to a model: a small linear layer that corrects its scores."""
