@@ -5,12 +5,10 @@ import sys
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pooch
-from gensim.models import KeyedVectors, Word2Vec
-from gensim.models.fasttext import load_facebook_vectors
 
 from comity.errors import InputError, UnavailableError
 from comity.scoring.arrays import Floats
@@ -33,7 +31,7 @@ def vectors_for(settings: Settings, words: Sequence[str], texts: Sequence[str]) 
     elif settings.representation == "word2vec" and not settings.vectors:
         sentences = list(map(tokens, texts))
         # One worker, or the same seed would not give the same vectors.
-        learned = Word2Vec(
+        learned = _gensim("learning word2vec vectors").Word2Vec(
             sentences, vector_size=_WIDTH, min_count=1, workers=1, seed=settings.seed
         )
         known = {word: learned.wv[word] for word in words if word in learned.wv}
@@ -54,6 +52,8 @@ def read_vectors(path: Path, wanted: set[str], kind: str) -> dict[str, Floats]:
         found = dict(
             _binary(path, wanted, kind) if ".bin" in path.suffixes else _text(path, wanted)
         )
+    except UnavailableError:
+        raise
     except (ValueError, OSError, EOFError, NotImplementedError, zipfile.BadZipFile) as error:
         raise InputError(f"{path} is not a file of {kind} vectors: {error}") from error
     if not found:
@@ -61,11 +61,23 @@ def read_vectors(path: Path, wanted: set[str], kind: str) -> dict[str, Floats]:
     return found
 
 
+def _gensim(purpose: str) -> Any:
+    try:
+        import gensim.models
+    except ModuleNotFoundError as error:
+        raise UnavailableError(
+            f"{purpose} needs gensim, which the train extra leaves out from Python 3.14: "
+            "run pip install gensim, or give --vectors a text file of vectors"
+        ) from error
+    return gensim.models
+
+
 def _binary(path: Path, wanted: set[str], kind: str) -> Mapping[str, Floats]:
+    models = _gensim(f"reading {path.name}")
     if kind == "fasttext":
-        stored = load_facebook_vectors(str(path))
+        stored = models.fasttext.load_facebook_vectors(str(path))
     else:
-        stored = KeyedVectors.load_word2vec_format(str(path), binary=True)
+        stored = models.KeyedVectors.load_word2vec_format(str(path), binary=True)
     return {word: stored[word] for word in wanted if word in stored}
 
 
