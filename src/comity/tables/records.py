@@ -2,53 +2,30 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from decimal import Decimal
 from itertools import accumulate, chain
-from typing import Any
 
 import msgspec
-import simplejson
 
 from comity.tables.cells import as_json, encodable
 from comity.tables.columnar import Transposed
 from comity.tables.documents import Document
 from comity.tables.limits import CHUNK_BYTES, MAX_NESTING, TOO_DEEP, chunk_rows
 from comity.tables.paths import Outline
+from comity.tables.record_chunk import (
+    Fields,
+    RecordChunk,
+    decode_leniently,
+    decoded,
+    extended,
+    split_fields,
+)
 from comity.tables.streams import Block, Source
-from comity.tables.table import ABSENT, Chunk, ReadOptions, Table
+from comity.tables.table import Chunk, ReadOptions, Table
 
-Fields = dict[str, msgspec.Raw]
-"""A record's keys, and their values as JSON. Only the columns in use are ever decoded."""
-_split = msgspec.json.Decoder(Fields).decode
-_decode = msgspec.json.Decoder(float_hook=Decimal).decode
-# Slower, but it takes what real files hold: NaN, raw tabs and halves of emoji.
-_decode_leniently = simplejson.JSONDecoder(parse_float=Decimal, allow_nan=True, strict=False).decode
-_NULL = msgspec.Raw(b"null")
 _STRINGS = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _BRACKETS = re.compile(r"[\[\]{}]")
 _LAYOUT = re.compile(r'("(?:[^"\\]++|\\.)*+")|[\r\n]\s*', re.DOTALL)
 _OUTLINED_RECORDS = 500
-
-
-@dataclass
-class RecordChunk(Chunk):
-    records: list[str]
-    """Each one is a JSON object on one line, with no space around it."""
-    fields: list[Fields]
-    columns: list[str]
-
-    def column(self, index: int) -> list[Any]:
-        key = self.columns[index]
-        cells = [fields.get(key, _NULL) for fields in self.fields]
-        values: list[Any] = _value(b"[" + b",".join(cells) + b"]")
-        if None not in values:
-            return values
-        return [ABSENT if c is _NULL else value for c, value in zip(cells, values, strict=True)]
-
-    def take(self, rows: list[int]) -> Chunk:
-        places, records = [self.places[n] for n in rows], [self.records[n] for n in rows]
-        return RecordChunk(places, records, [self.fields[n] for n in rows], self.columns)
 
 
 class Records(Table):
@@ -90,7 +67,7 @@ class Records(Table):
             if row < sampled or not fields.keys() <= keys.keys():
                 keys |= dict.fromkeys(fields)
                 record_bit = 1 << self._outlined % (4 * _OUTLINED_RECORDS)
-                self._outline.add(_value(chunk.records[row].encode()), (), record_bit)
+                self._outline.add(decoded(chunk.records[row].encode()), (), record_bit)
                 self._outlined += 1
 
     def _chunks(self, *, check_nesting: bool) -> Iterator[RecordChunk]:
@@ -109,7 +86,9 @@ class Records(Table):
         places = list(range(block.first, block.first + len(block.lines)))
         try:
             if not block.faults:
-                return RecordChunk(places, block.lines, [*map(_split, block.lines)], self.columns)
+                return RecordChunk(
+                    places, block.lines, [*map(split_fields, block.lines)], self.columns
+                )
         except (ValueError, RecursionError):
             pass  # Some line needs a closer look.
         chunk = RecordChunk([], [], [], self.columns)
@@ -124,11 +103,11 @@ class Records(Table):
 
     def _record(self, place: int, line: str) -> tuple[str, Fields] | None:
         try:
-            return line, _split(line)
+            return line, split_fields(line)
         except ValueError:
             pass
         try:
-            value = _decode_leniently(line)
+            value = decode_leniently(line)
         except (ValueError, ArithmeticError) as error:
             self.broken(place, f"it is not valid JSON ({getattr(error, 'msg', error)})")
             return None
@@ -162,12 +141,6 @@ class Records(Table):
         yield block
 
 
-def extended(record: str, members: str) -> str:
-    """Return a JSON object with more members, given as JSON without the braces."""
-    is_empty = '"' not in record
-    return f"{{{members}}}" if is_empty else f"{record[:-1]}, {members}}}"
-
-
 def _has_lines(source: Source, named_jsonl: bool) -> bool:
     """Whether a file is JSONL. Each of the two kinds is often saved under the other's name."""
     lines = (
@@ -194,10 +167,3 @@ def _too_deep(block: Block) -> dict[int, str]:
             if any(depth > MAX_NESTING for depth in depths):
                 faults[place] = TOO_DEEP
     return faults
-
-
-def _value(json: bytes) -> Any:
-    try:
-        return _decode(json)
-    except (ValueError, ArithmeticError):
-        return _decode_leniently(json.decode())

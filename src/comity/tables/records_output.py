@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from comity.tables.cells import as_json
-from comity.tables.records import RecordChunk, extended
+from comity.tables.record_chunk import RecordChunk, extended
 from comity.tables.streams import create, encoded
 from comity.tables.table import ABSENT, Chunk
 
