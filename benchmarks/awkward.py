@@ -51,6 +51,8 @@ def kinds(words: list[str]) -> dict[str, Callable[[], str]]:
         "one long word": lambda: letters(9, 9),
         "short words": lambda: letters(2, 2) + " ",
         "punctuation": lambda: letters(1, 1, string.punctuation + " "),
+        "abuse in punctuation": lambda: f"idiot {letters(60, 60, string.punctuation)} ",
+        "abuse in short words": lambda: letters(2, 2) + rng.choice([" "] * 40 + [" idiot "]),
         "random ASCII": lambda: character(32, 126),
         "misspelt words": lambda: changed(letters(1, 1)),
         "starred words": lambda: changed("*"),

@@ -11,6 +11,7 @@ from comity.scoring.arrays import Indices
 from comity.scoring.text.base import TextStep
 from comity.scoring.text.costs import SpellingCosts, SplittingCosts
 from comity.scoring.text.draft import Draft
+from comity.scoring.text.expansion import excess_punctuation
 from comity.scoring.text.joined_words import JoinedWordSplitter
 from comity.scoring.text.lexicon import Lexicon
 from comity.scoring.text.markup.rules import remove_markup, rows_with_markup
@@ -47,7 +48,7 @@ class _SearchingStep(_LexiconStep):
     """A step whose searches are slow enough to need a limit that grows with the text's length."""
 
     searches: int = 8
-    searches_per_character: float = 0.01
+    searches_per_character: float = 0.005
 
     def _limit(self, text: str) -> int:
         return self.searches + int(self.searches_per_character * len(text))
@@ -113,13 +114,23 @@ class CorrectSpelling(_LexiconStep, SpellingCosts):
     """Replaces misspelt and disguised words of normalised text with those most likely meant."""
 
     type = "correct-spelling"
+    marks: int | None = None
+    marks_per_character: float = 0.08
+    """Together, how many punctuation marks are kept once the disguises are undone."""
 
     @cached_property
     def _speller(self) -> Speller:
         return Speller(self._words, self)
 
     def apply(self, texts: Sequence[str]) -> list[str]:
-        return list(map(self._speller.correct, texts))
+        return [self._thinned(Draft(self._speller.correct(text))).text for text in texts]
 
     def _edit(self, draft: Draft) -> None:
         self._speller.correct_draft(draft)
+        self._thinned(draft)
+
+    def _thinned(self, draft: Draft) -> Draft:
+        if self.marks and len(draft.text) > self.marks:
+            allowance = self.marks + int(self.marks_per_character * len(draft.text))
+            draft.edit(excess_punctuation(draft.text, allowance))
+        return draft

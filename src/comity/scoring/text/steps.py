@@ -148,6 +148,7 @@ def reading_steps(lexicon: Lexicon, *, correct_spelling: bool) -> list[TextStep]
             longest_acronym=4,
             shortest_corrected=4,
             benefit_of_doubt=True,
+            marks=50,
             **costs,
         )
         if correct_spelling
