@@ -7,7 +7,7 @@ from comity.scoring.text.steps import apply_steps, reading_steps
 @pytest.fixture(scope="session")
 def english():
     """The default model's lexicon."""
-    return load_pipeline(locate("default")).manifest.text_steps[-1].lexicon
+    return load_pipeline(locate("default")).manifest.text_steps[0].lexicon
 
 
 @pytest.fixture(scope="session")

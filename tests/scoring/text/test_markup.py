@@ -23,6 +23,8 @@ def words(text):
         ('<a href="/u/9" rel="nofollow noopener" target=_blank>my page</a>', "my page"),
         ("&#104;&#x65;llo &amp;#39;there&amp;#39;", "hello 'there'"),
         ("fish &amp; chips &lt;3", "fish & chips <3"),
+        ("&#104&#105 there", "hi there"),
+        ("&lt;p&gt;won&lt;b&gt;der&lt;/b&gt;ful&lt;/p&gt;", "wonderful"),
         ("one &notice; here", "one &notice; here"),
         ("if a < b and c > d", "if a < b and c > d"),
         (
@@ -45,6 +47,7 @@ def test_html(read, written, seen):
         ("won**der**ful, won__der__ful, won~~der~~ful", "wonderful, wonderful, wonderful"),
         ("**w**ell, wel`l`, we||l||l", "well, well, well"),
         ("the ||ending|| and >!the twist!<", "the ending and the twist"),
+        ("**good****game**", "good game"),
         ("Take the best *n* rows", "take the best n rows"),
         ("# A heading goes here\n* and then an item", "a heading goes here. and then an item"),
         ("see [the guide](https://a.example/b) or [this](/faq)", "see the guide or this"),
@@ -83,6 +86,7 @@ def test_censoring_stars_are_not_emphasis(with_speller):
         ("|cffff0000good|r game", "good game"),
         ("\x0304,01go\x03od \x02ga\x1fme\x0f", "good game"),
         ("\x1b[1;31mgo\x1b[0mod", "good"),
+        ("#FF0000good ^x0F0game @red@all [c/00FF00:now] #facade", "good game all now facade"),
         ("mom&dad, R&D, Q&A and rock&roll", "mom&dad, r&d, q&a and rock&roll"),
     ],
 )
@@ -161,6 +165,11 @@ def test_a_link_ends_where_it_ends(read, written):
         ("https://a.example/you/stupid/cow", "you stupid cow"),
         ("https://a.example/gays-must-die", "gays must die"),
         ("https://a.example/StupidBitch", "stupid bitch"),
+        ("https://a.example/#fuckyou", "fuck"),
+        ("http://we-hate-immigrants.example", "we hate immigrants"),
+        ("https://a.example/page.Idiot", "idiot"),
+        ("https://a.example/screw you", "screw you"),
+        ("you.stupid.cow@mail.example", "you stupid cow"),
         ("http://asshole.com", "asshole"),
         ('<a href="https://fuck.off">hello there</a>', "fuck off"),
         ("awww.stupid.idiot", "stupid"),
@@ -178,6 +187,7 @@ def test_abuse_dressed_as_a_link_is_read(read, written, said):
         "https://www.dickssportinggoods.com/shoes", "https://a.example/2024/two-die-in-fire",
         "https://a.example/q/12/how-do-you-kill-a-thread", "https://linux.die.net/man/1/kill",
         "https://a.example/map/@51.5,-0.1,12z", "https://a.example/u/sam/trash?id=a55&b=2",
+        "dick.turner@mail.example", "tomas@shop.example",
     ],
 )  # fmt: skip
 def test_an_ordinary_address_is_not_read(read, link):

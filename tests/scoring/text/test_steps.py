@@ -9,7 +9,7 @@ PIECES = [
     *"<>[]()*_~|`&§#\"'=/\\^{}.,; \n\r\x03\x00a1é🖕⭕\u200b\ud800", "<b>", "</b>", "<p ",
     'alt="', "<!--", "-->", "&amp;", "&#105;", "&#0;", "https://", "www.", "a.example/", "](",
     "[url=", "**", "||", "you", "idiot", "YouIdiot", "youareanidiot", "a55b00b", "&c", "stpd",
-    "a line of some length", "KKK",
+    "a line of some length", "KKK", "sam@mail.example", "&lt;/b&gt;", ";:" * 40,
 ]  # fmt: skip
 texts = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=25).map("".join)
 
@@ -52,3 +52,20 @@ def test_a_word_points_to_where_it_was_written(steps, before, written, after):
 )
 def test_the_papers_arms(arm, prepared):
     assert apply_steps([STEP_TYPES[arm]()], ["You're NOT\nwell-read, 2!"]) == [prepared]
+
+
+@pytest.mark.parametrize(
+    ("text", "flagged"),
+    [
+        ('<p><a href="https://a.example">Shut</a>&nbsp;up, you mo<b>ron</b></p>', True),
+        ("&4you &lstupid &6id&ciot", True),
+        ("you ||fu||cking **id**iot", True),
+        ("http://you-are-a-stupid-bitch", True),
+        ("#youareafuckingmoron", True),
+        ("you 🅸🅳🅸🅾🆃", True),
+        ('<p class="trash">See <a href="https://a.example/wiki/Idiot">the page</a></p>', False),
+        ("Keep the first *k* rows, as in commit a55b00b1e5", False),
+    ],
+)
+def test_the_bundled_models_read_this_way(model, text, flagged):
+    assert model.classify(text).flagged == flagged

@@ -36,18 +36,23 @@ class Batch:
     def __init__(self, texts: Sequence[str]) -> None:
         margin = b" " * (MARGIN - 1)
         pieces = [margin, *[text.encode("ascii", "replace") for text in texts], margin]
-        self._joined = b" ".join(pieces)
-        self.data: Bytes = np.frombuffer(self._joined, np.uint8)
+        self.data: Bytes = np.frombuffer(b" ".join(pieces), np.uint8)
         self._starts = (np.fromiter(map(len, pieces), np.intp, len(pieces)) + 1).cumsum()
 
-    def rows_with(self, sought: bytes) -> list[int]:
-        """Return the rows that hold some ASCII, which must have no space in it."""
-        if sought[-1] not in self._joined or sought[0] not in self._joined:
-            return []
-        found = self.data[:-MARGIN] == sought[0]
-        for offset, byte in enumerate(sought[1:], 1):
-            found &= self.data[offset : offset - MARGIN] == byte
-        return [*dict.fromkeys(self._rows(found.nonzero()[0]).tolist())]
+    def rows_by_character(self, found: Mask) -> dict[str, list[int]]:
+        """Return, for each character that is `found` anywhere, the rows in which it is."""
+        indices = found.nonzero()[0]
+        rows: dict[str, list[int]] = {}
+        for pair in np.unique(self._rows(indices) << 8 | self.data[indices]).tolist():
+            rows.setdefault(chr(pair & 255), []).append(pair >> 8)
+        return rows
+
+    def starts_of(self, sought: str) -> Mask:
+        """Say at which bytes a short string starts."""
+        found: Mask = self.data == ord(sought[0])
+        for offset, character in enumerate(sought[1:], 1):
+            found[:-offset] &= self.data[offset:] == ord(character)
+        return found
 
     def _rows(self, indices: Indices) -> Indices:
         return self._starts.searchsorted(indices, "right") - 1

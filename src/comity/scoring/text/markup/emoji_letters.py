@@ -31,5 +31,16 @@ SYMBOL = re.compile(
 )
 
 
+_UP_TO_GREEK = bytes(range(0xE0))
+_PUNCTUATION = b"\xe2\x80"
+
+
+def may_hold(text: str) -> bool:
+    """Say whether a text has any symbol from U+2040 up. It is much faster than `SYMBOL`."""
+    encoded = text.encode("utf-8", "ignore")
+    return len(encoded.translate(None, _UP_TO_GREEK)) > encoded.count(_PUNCTUATION)
+
+
 def spell_out(page: Page) -> None:
-    page.visible.replace(SYMBOL, lambda symbol: _LETTERS[symbol[0]])
+    if not page.visible.text.isascii():
+        page.visible.replace(SYMBOL, lambda symbol: _LETTERS[symbol[0]])

@@ -20,7 +20,7 @@ _CELLS = "td th"
 _INLINE = """a b i u s q em strong span font img code tt kbd samp var sub sup small big mark del ins
     strike abbr cite dfn time wbr bdi bdo ruby rt rp label button input video audio source picture
     iframe meta link nowiki ref spoiler tg-spoiler tg-emoji mx-reply bold italic underlined reset
-    strikethrough obfuscated rainbow gradient col colou?r size hover click noparse black white gr[ae]y
+    strikethrough obfuscated rainbow gradient col colou?r size hover click noparse black white
     gold yellow (?:dark_|light_)?(?:blue|green|aqua|red|purple|gr[ae]y) #[0-9a-f]{3,8}"""
 _VALUE = r"""(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]*+)"""
 _FLAGS = "controls|disabled|checked|hidden|open|expandable|allowfullscreen|autoplay|loop|muted"

@@ -26,8 +26,9 @@ _LAST_WORD = re.compile(r"[./#?=_-]([A-Za-z]{3,12}+)(?=( (?i:you|your|yourself|u
 
 
 def remove_links(page: Page) -> None:
-    page.visible.edit(_spaces_before_abuse(page))
-    page.visible.extract(_WITH_SCHEME, " ", page.links)
+    if "://" in page.visible.text:
+        page.visible.edit(_spaces_before_abuse(page))
+        page.visible.extract(_WITH_SCHEME, " ", page.links)
     if HINT.search(page.visible.text):
         page.visible.extract(_BARE, " ", page.links)
 
@@ -37,7 +38,8 @@ def remove_www_links(page: Page) -> None:
 
 
 def remove_email_addresses(page: Page) -> None:
-    page.visible.extract(_EMAIL, " ", page.links)
+    if EMAIL_HINT.search(page.visible.text):
+        page.visible.extract(_EMAIL, " ", page.links)
 
 
 def _spaces_before_abuse(page: Page) -> Iterator[Edit]:

@@ -47,6 +47,8 @@ _MARKED_INSIDE_WORD = re.compile(
 _TOUCHING_BOLD = re.compile(
     r"\*\*\*\*(?<=[A-Za-z]{3}....)(?=[A-Za-z]{3,}+\*\*)"
 )  # "**one****two**".
+_MARKED_LETTERS = {mark: re.compile(rf"[{mark}](?:[A-Za-z]++[{mark}]|\*{{3}})") for mark in "*_"}
+UNDERSCORE_HINT = re.compile(r"_(?:(?<![^\W_]_)|[A-Za-z]++_)")
 _NO_MARKS = str.maketrans("", "", "*_")
 SPOILER = re.compile(r"\|\|(?!(?<=\w\|\|)\s)([^|]*+)\|\|")  # Not the bars of "ki|| them a||".
 REDDIT_SPOILER = re.compile(r">!((?:[^<>!]|!(?!<))*+)!<")
@@ -89,6 +91,7 @@ def _remove_emphasis(page: Page, mark: str) -> None:
         return word if len(word) > 2 and word.lower() in words else marked[0]
 
     if page.visible.text.count(mark) > 1:
-        page.visible.replace(_MARKED_INSIDE_WORD, joined_if_word)
+        if _MARKED_LETTERS[mark].search(page.visible.text):
+            page.visible.replace(_MARKED_INSIDE_WORD, joined_if_word)
         for pattern in _EMPHASIS[mark]:
             page.visible.unwrap(pattern)

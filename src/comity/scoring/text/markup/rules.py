@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from comity.scoring.text.batch import Batch
+from comity.scoring.text.batch import Batch, membership
 from comity.scoring.text.draft import Draft
 from comity.scoring.text.markup import colours, emoji_letters, html, links, markdown
 from comity.scoring.text.markup.hidden import HiddenTextFilter
@@ -56,28 +56,29 @@ _RULES = (
     _delete("~", markdown.STRIKETHROUGH),
     _unwrap("`", markdown.CODE),
     _delete("''", markdown.WIKI_EMPHASIS),
-    _Rule("_", markdown.remove_underscores),
+    _Rule("_", markdown.remove_underscores, markdown.UNDERSCORE_HINT),
     _Rule("*", markdown.remove_stars),
     _delete("#", markdown.HEADING_OR_HASHTAG),
     _delete("\\", markdown.ESCAPE),
     _Rule(_NOT_ASCII, emoji_letters.spell_out, emoji_letters.SYMBOL),
 )
 _HINTS = {
-    rule.trigger: {other.hint for other in _RULES if other.trigger == rule.trigger}
+    rule.trigger[:1]: {other.hint for other in _RULES if other.trigger == rule.trigger}
     for rule in _RULES
 }
+_is_trigger = membership("".join(rule.trigger for rule in _RULES if len(rule.trigger) == 1))
 
 
 def rows_with_markup(texts: Sequence[str]) -> set[int]:
     """Return the rows that some rule may change."""
     batch, rows = Batch(texts), set()
     not_ascii = [row for row, text in enumerate(texts) if not text.isascii()]
-    for trigger, hints in _HINTS.items():
-        if trigger and trigger.isascii():
-            found = batch.rows_with(trigger.encode())
-        else:
-            found = [row for row in not_ascii if trigger in texts[row]]
-        for hint in hints if found else ():
+    starts = _is_trigger(batch.data) | batch.starts_of("www.") | batch.starts_of("''")
+    by_start = batch.rows_by_character(starts)
+    by_start["§"] = [row for row in not_ascii if "§" in texts[row]]
+    by_start[_NOT_ASCII] = [row for row in not_ascii if emoji_letters.may_hold(texts[row])]
+    for start, found in by_start.items():
+        for hint in _HINTS[start]:
             rows.update([row for row in found if hint.search(texts[row])] if hint else found)
     return rows
 
@@ -86,7 +87,7 @@ def remove_markup(draft: Draft, words: WordModel, searches: int) -> None:
     """Leave what a reader sees, followed by whatever is worth reading in the markup itself."""
     page = Page(words, draft, draft.empty_copy(), draft.empty_copy(), draft.empty_copy())
     for trigger, apply, _ in _RULES:
-        if trigger in draft.text and (trigger != _NOT_ASCII or not draft.text.isascii()):
+        if trigger in draft.text:
             apply(page)
     if page.links.text or page.values.text:
         HiddenTextFilter(words, searches).apply(page)
