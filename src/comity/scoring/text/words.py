@@ -8,24 +8,13 @@ from ahocorasick_rs import AhoCorasick
 
 from comity.scoring.text.costs import SplittingCosts
 from comity.scoring.text.lexicon import UNKNOWN, Lexicon
+from comity.scoring.text.word_lists import HOSTILE, PERSONAL, PHRASES, SECOND_PERSON
 
 Candidate = tuple[float, str]
 """The log-probability of meaning some words and writing them so, and those words."""
 
-SECOND_PERSON = frozenset(["you", "your", "youre", "yourself", "yourselves", "u", "ur"])
-_PERSONAL = SECOND_PERSON - {"u", "ur"} | {"my", "all", "should"}
-# Discussed so often that their counts do not mark them as abusive.
-_HOSTILE = frozenset(
-    ["hate", "hurt", "murder", "rape", "shoot", "stab", "death", "deport", "hitler"]
-)
 DIGITS_AS_LETTERS = str.maketrans("0123456789", "oizeasgtbg")
 _LONGEST_PART = 12
-_PHRASES = """you are,you are a,you are an,you are so,you are such a,youre a,youre an,youre so,ur a,
-    u r a,u r,is a,is an,are all,i am,i will,i hope,i hate,hope you,going to,want to,i want to,
-    need to,have to,go to,go back to,shut up,piece of,son of a,you should,hate you,kill you,
-    hurt you,find you,of you,all of,in a,in the,of the,what a,what an,no one,get out,was a,hes a,
-    hes an,shes a,shes an,im a,im not,im gonna,im,ur,kill u,hate u,fuck u,piss off,fuck off,me off,
-    my ass,your ass,your mom,should die,must die,go away,go die,xx,xxx"""
 
 
 class WordModel:
@@ -34,7 +23,7 @@ class WordModel:
     def __init__(self, lexicon: Lexicon, costs: SplittingCosts) -> None:
         self._costs = costs
         self.known, self.used, self.disguised = lexicon.spellings, *lexicon.log_probabilities
-        self.abusive = _HOSTILE.intersection(self.disguised) | {
+        self.abusive = HOSTILE.intersection(self.disguised) | {
             word
             for word, chance in self.disguised.items()
             if chance - self.used[word] > costs.abusive_lift
@@ -54,10 +43,10 @@ class WordModel:
         """The words and phrases that may be joined, by their letters. Their prefixes give None."""
         parts = {w: (chance, w) for w, chance in self.mistyped.items() if len(w) <= _LONGEST_PART}
         if (cost := self._costs.phrase) is not None:
-            for phrase in map(str.strip, _PHRASES.split(",")):
+            for phrase in PHRASES:
                 letters = phrase.replace(" ", "")
                 parts[letters] = max((-cost, phrase), parts.get(letters, (-inf, "")))
-        for word in _PERSONAL.intersection(parts):
+        for word in PERSONAL.intersection(parts):
             parts[word] = parts[word][0] + self._costs.personal_word, word
         prefixes = {letters[:end] for letters in parts for end in range(1, len(letters))}
         return dict.fromkeys(prefixes) | parts

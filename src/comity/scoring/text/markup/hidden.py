@@ -5,7 +5,8 @@ import string
 
 from comity.scoring.text.markup.links import DOMAINS
 from comity.scoring.text.markup.page import Page
-from comity.scoring.text.words import SECOND_PERSON, WordModel
+from comity.scoring.text.word_lists import SECOND_PERSON
+from comity.scoring.text.words import WordModel
 
 _LINE = re.compile(r"[^\n]+")
 _SEGMENT = re.compile(r"[^/?#&=]+")

@@ -29,7 +29,9 @@ _ATTRIBUTES = rf"(?:[=:]{_VALUE})?+(?:\s++(?:[\w:.-]++\s*+=\s*+{_VALUE}|{_FLAGS}
 
 
 def _tag(names: str) -> re.Pattern[str]:
-    return re.compile(rf"</?(?i:{'|'.join(names.split())})(?![\w-])({_ATTRIBUTES})\s*+/?>")
+    return re.compile(
+        rf"</?+(?=[A-Za-z#])(?i:{'|'.join(names.split())})(?![\w-])({_ATTRIBUTES})\s*+/?>"
+    )
 
 
 _TAGS = ((_tag(_INLINE), ""), (_tag(_BLOCKS), "\n\n"), (_tag(_CELLS), " "))
