@@ -135,7 +135,7 @@ def _scores(model: Classifier, texts: list[str], labels: tuple[str, ...]) -> Flo
         for start in range(0, len(texts), 2000):
             verdicts = model.judge(texts[start : start + 2000])
             parts.append(verdicts.scores)
-            unsupported += np.count_nonzero(~verdicts.supported)
+            unsupported += int((~verdicts.supported).sum())
             report((start + 2000) / len(texts))
     if unsupported:
         log.warning(
