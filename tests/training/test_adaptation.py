@@ -15,6 +15,7 @@ from comity import Classifier
 from comity.cli import terminal
 from comity.cli.main import main
 from comity.scoring.storage.folder import locate, read_folder, write_folder
+from comity.scoring.storage.manifest import Calibration, LanguageScorer
 from comity.training.adaptation.reference import read_anchors, read_checks
 from game_chat import game_rows
 from learning import assert_learned
@@ -135,6 +136,20 @@ def test_new_labels_are_added_and_lead_to_actions(comity, labelled, fast, tmp_pa
     assert not model.classify(KIND).flagged
     assert model.policy.review["toxic"] == 0.3 and model.policy.block["threat"] == 0.9
     assert model.mask("the page needs a casino") == "the page needs a ******"
+
+
+def test_a_languages_own_scorer_is_kept_and_corrected(comity, labelled, tmp_path):
+    own = read_folder(locate("fast"))
+    raised = Calibration(own.calibration.slopes, [0.0] * 6)
+    spanish = LanguageScorer(["es"], own.text_steps, own.windows, own.scorer, raised)
+    write_folder(tmp_path / "start", replace(own, language_scorers=[spanish]), "")
+    comity("train", labelled, "-o", "model", "--model", "start")
+    base, adapted = Classifier("start"), Classifier("model")
+    texts = ["Creo que la segunda tabla necesita una fuente.", "Hoy tenemos un coupon del casino"]
+    assert adapted.languages == base.languages and "es" in base.languages
+    assert (adapted.predict_proba(texts)[:, :6] == base.predict_proba(texts)).all()
+    assert ["spam" in each.labels for each in adapted.classify_many(texts)] == [False, True]
+    assert "casino" not in adapted.mask(texts[1])
 
 
 def test_an_adapted_model_can_be_adapted_in_place(comity, labelled):

@@ -96,7 +96,7 @@ def from_json(
     def load(declared: dict[str, Any]) -> Scorer:
         with guard():
             scorer: Scorer = value_of("scorer", declared)
-            if scorer.label_count != len(stored["labels"]):
+            if scorer.label_count != len(stored["calibration"]["slopes"]):
                 raise ValueError(f"a language's scorer has {scorer.label_count} labels")
             return scorer
 
