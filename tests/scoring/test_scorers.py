@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from comity.scoring.arrays import sigmoid
 from comity.scoring.pipeline import Pipeline
-from comity.scoring.scorers import Average, BySentence, Cascade, Scorer
+from comity.scoring.scorers import Average, BySentence, Cascade, Deferred, Scorer
 from comity.scoring.storage.manifest import Calibration, LanguageScorer, Manifest
 from comity.scoring.text.steps import Raw
 from comity.scoring.text.windows import Windows
@@ -80,6 +80,14 @@ def test_trimming_undoes_any_padding(mark, before, after):
 def test_a_sentence_with_no_marks_is_read_in_windows():
     scorer = BySentence(MeanOfWords(rude=90), 0, doubtful=(-7, 3), sentence_windows=Windows(40))
     assert first_label(scorer, "kind " * 50 + "rude " + "kind " * 50)[0] > 3
+
+
+def test_a_deferred_scorer_is_loaded_once_and_only_when_needed():
+    loads = []
+    deferred = Deferred(lambda: loads.append(1) or MeanOfWords())
+    assert not loads
+    assert first_label(deferred, "rude") + first_label(deferred, "kind") == [20, -6]
+    assert loads == [1]
 
 
 def pipeline(scorer, **more):
