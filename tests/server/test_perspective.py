@@ -57,7 +57,7 @@ def test_what_real_clients_send(client, body):
 
 
 def test_every_attribute_can_pass_a_callers_threshold(model):
-    text = "fuck you, you fucking piece of shit faggot, I will fucking kill you and all gay people"
+    text = "FUCK YOU FUCKING FAGGOT CUNT, I WILL KILL YOU AND ALL GAYS, MOTHERFUCKING PIECE OF SHIT"
     client = TestClient(create_app(model))
     for comment, high in ((text, True), (KIND, False)):
         scores = client.post(ANALYZE, json=asking(comment, SIX)).json()["attributeScores"]
