@@ -58,6 +58,11 @@ def test_unfamiliar_text_keeps_its_score_but_gets_added_labels():
     assert corrected(correction(labels=["spam"], **unfamiliar), [-4, -5, -6]) == [-4, -5, -6, 4]
 
 
+@pytest.mark.parametrize(("move", "toxic"), [(7, 1), (6, 0), (5, -2.5), (2, -6), (-1, -7)])
+def test_a_rise_that_stops_under_the_pivot_is_cut_short(move, toxic):
+    assert corrected(correction(ez=move, pivots={"toxic": 0.5}), [-6, 0, 0]) == [toxic, 0, 0]
+
+
 def test_a_text_takes_its_worst_window():
     assert corrected(correction(ez=-9), [2, 0, 0], "ez " * 20 + "you fool " * 9) == [2, 0, 0]
 

@@ -182,6 +182,14 @@ def test_weights_decide_what_is_learned_and_measured(comity):
     assert heavy and not light and f1_heavy < f1_light - 0.1
 
 
+def test_labels_that_teach_nothing_do_not_make_the_model_flag_everything(comity):
+    rng = random.Random(0)
+    rows = [{"text": row["text"], "toxic": rng.random() < 0.3} for row in labelled_rows(600, 0)]
+    rows = [row for row in rows if not re.search("idiot|moron|loser", row["text"])]
+    comity("train", write_csv("in.csv", rows[:300]), "-o", "model", "--model", "fast")
+    assert toxic(Classifier("model"), [row["text"] for row in rows[300:]]).mean() < 0.25
+
+
 def test_test_rows_are_left_out_and_a_seed_gives_one_model(comity):
     rows = [row | {"split": "train"} for row in game_rows(150, seed=0)]
     rows[0]["toxic"], rows[1]["toxic"] = 0.7, ""

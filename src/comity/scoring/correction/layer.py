@@ -42,6 +42,10 @@ class Correction:
     biases: Sequence[float]
     mixing: Sequence[Sequence[float]]
     """(the model's labels, labels)"""
+    pivots: Mapping[str, float] = field(default_factory=dict)
+    """For a label, the score under which a rise is cut short, so harmless text still scores low."""
+    steepness: float = 2.5
+    """A rise that ends d logits under the pivot ends this many times d under it, or is undone."""
     protected: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     """A label cannot fall where one of these others reaches its score. It fades in from half."""
     follows: Mapping[str, str] = field(default_factory=dict)
@@ -57,7 +61,7 @@ class Correction:
     def labels_after(self, labels: Sequence[str]) -> list[str]:
         """Return a model's labels, followed by those that this adds."""
         after = list(dict.fromkeys([*labels, *self.labels]))
-        named = {*self.follows, *self.follows.values(), *self.protected}
+        named = {*self.follows, *self.follows.values(), *self.protected, *self.pivots}
         if len(self.mixing) != len(labels) or named.union(*self.protected.values()) - {*after}:
             raise ValueError(f"a correction does not fit the labels {', '.join(labels)}")
         return after
@@ -69,6 +73,10 @@ class Correction:
         logits = np.pad(logit(scores), ((0, 0), (0, max(columns.max() + 1 - given, 0))))
         moves = np.zeros_like(logits)
         moves[:, columns] = self._moves(texts, logits[:, :given], columns >= given)
+        for label, pivot in self.pivots.items():
+            move = moves[:, column(label)]
+            short = logit(np.array(pivot)) - logits[:, column(label)] - move
+            move -= np.minimum((self.steepness - 1) * short, move).clip(min=0)
         after = sigmoid(logits + moves)
         for label, limits in self.protected.items():
             reached = np.max([after[:, column(each)] / limits[each] for each in limits], axis=0)

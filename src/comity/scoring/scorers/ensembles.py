@@ -81,4 +81,5 @@ class Cascade(Scorer):
     def suspicion(windows: Sequence[str], estimates: Floats) -> Floats:
         """Return the figure for each window that is held against `threshold`."""
         lengths = np.fromiter(map(len, windows), np.float32, len(windows))
-        return sigmoid(estimates.max(axis=1)) / np.maximum(lengths, np.float32(1))
+        suspicion: Floats = sigmoid(estimates.max(axis=1)) / lengths.clip(min=1)
+        return suspicion

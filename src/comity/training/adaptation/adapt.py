@@ -7,21 +7,21 @@ import numpy as np
 
 from comity.errors import InputError
 from comity.examples import Examples
-from comity.metrics.curves import POSITIVE, Array, Ranking, curves, defined_mean
-from comity.metrics.thresholds import for_f1
-from comity.scoring.arrays import Floats, Indices, logit
+from comity.metrics.curves import Array
+from comity.scoring.arrays import Floats, Indices
 from comity.scoring.classifier import Classifier
 from comity.scoring.correction.layer import Correction
 from comity.scoring.pipeline import Pipeline
 from comity.scoring.policy.presets import preset
+from comity.scoring.results import Verdicts
 from comity.scoring.storage.manifest import Manifest
-from comity.training.adaptation.learning import USUAL_CUT, Learner, tempered
+from comity.training.adaptation.choices import best_candidate, bias_shifts
+from comity.training.adaptation.learning import USUAL_CUT, Learner
 from comity.training.splits import fold_numbers
 
 FOLDS = 5
 LEAST_ROWS = 30
 _PENALTIES = (0.02, 0.5)
-_TRUSTED_POSITIVES = 20  # With this many, the rows' own best cut counts as much as the usual one.
 _TEXTS_AT_ONCE = 250
 _SCORING_SHARE = 0.3  # Of the time.
 
@@ -53,8 +53,9 @@ def adapt(
     parts = []
     for start in range(0, len(rows), size := _TEXTS_AT_ONCE * model.threads):
         report(_SCORING_SHARE * start / len(rows))
-        parts.append(model.predict_proba(rows.texts[start : start + size]))
-    before = np.concatenate(parts)
+        parts.append(model.judge(rows.texts[start : start + size]))
+    verdicts = Verdicts.joined(parts)
+    before = verdicts.scores
     learner = Learner(model.manifest, rows, before)
 
     def scores(correction: Correction, chosen: Indices) -> Floats:
@@ -72,39 +73,27 @@ def adapt(
         held_out[:, held] = [scores(each, held) for each in candidates[-1]]
     held_out = held_out[:, :, [labels.index(label) for label in rows.labels]]
 
+    def choose(chosen: Indices) -> tuple[int, Array]:
+        some = rows.take(chosen)
+        best = best_candidate(some, held_out[:, chosen])
+        return best, bias_shifts(
+            model, some, before[chosen], held_out[best, chosen], verdicts.supported[chosen]
+        )
+
     # A fold's penalty and cut are chosen on the other folds, so that its figures are fair.
     after = np.empty((len(rows), len(labels)), np.float32)
     for (kept, held), fitted in zip(divisions, candidates, strict=True):
-        best, shifts = _choose(model, rows.take(kept), held_out[:, kept])
-        after[held] = scores(_shifted(fitted[best], shifts), held)
+        best, shifts = choose(kept)
+        after[held] = scores(_finished(model, fitted[best], shifts), held)
     report(_SCORING_SHARE + (1 - _SCORING_SHARE) * FOLDS / (FOLDS + 1))
-    best, shifts = _choose(model, rows, held_out)
+    best, shifts = choose(np.arange(len(rows)))
     (final,) = learner.fit(np.arange(len(rows)), [_PENALTIES[best]])
-    return Adapted(_extended(model.manifest, _shifted(final, shifts)), before, after)
+    return Adapted(_extended(model.manifest, _finished(model, final, shifts)), before, after)
 
 
-def _choose(model: Classifier, rows: Examples, held_out: Floats) -> tuple[int, Array]:
-    """Return the best penalty's number, and shifts that put each label's best F1 at its threshold.
-
-    `held_out` is (penalties, rows, the rows' labels).
-    """
-    weights = tempered(rows.weights)
-    ratings = [
-        defined_mean(curve.average_precision for curve in curves(rows.targets, scores, weights))
-        for scores in held_out
-    ]
-    best, shifts = int(np.argmax(np.nan_to_num(ratings))), []
-    for label, truth, scores in zip(rows.labels, rows.targets.T, held_out[best].T, strict=True):
-        curve = Ranking(truth, scores).curve(rows.weights)
-        threshold = model.thresholds.get(label, USUAL_CUT)
-        wanted, found = logit(np.array([threshold, for_f1(curve) if curve.defined else threshold]))
-        positives = (truth >= POSITIVE).sum()
-        shifts.append(np.clip(wanted - found, -2, 2) * positives / (positives + _TRUSTED_POSITIVES))
-    return best, np.array(shifts)
-
-
-def _shifted(correction: Correction, shifts: Array) -> Correction:
-    return replace(correction, biases=(correction.biases + shifts).tolist())
+def _finished(model: Classifier, correction: Correction, shifts: Array) -> Correction:
+    pivots = {label: at for label, at in model.thresholds.items() if label in correction.labels}
+    return replace(correction, biases=(correction.biases + shifts).tolist(), pivots=pivots)
 
 
 def _extended(model: Manifest, correction: Correction) -> Manifest:

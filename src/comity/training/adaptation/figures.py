@@ -66,7 +66,7 @@ def kept(model: Classifier, adapted: Adapted) -> list[Change]:
         ("abuse", "plain abuse flagged", 1),
         ("threats", "plain threats flagged", 1),
     ):
-        old, new = (model.fired(each).any(axis=1) for each in scores[kind])
+        old, new = (np.asarray(model.fired(each).any(axis=1)) for each in scores[kind])
         changes.append(_paired_shares(name, old, new, good))
     if "toxic" in model.labels:
         old, new = (each[:, model.labels.index("toxic")] >= SURE for each in scores["threats"])
