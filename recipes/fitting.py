@@ -38,13 +38,17 @@ def train(
     def write(path: Path) -> None:
         shape = "{l_bar}{elapsed}<{remaining}"
         with tqdm(desc=name, total=1.0, mininterval=30, bar_format=shape) as bar:
+
+            def report(share: float) -> None:
+                bar.update(share - bar.n)
+
             fit(
                 network,
                 tokenizer,
                 epoch,
                 Schedule(seed=recipe.seed, **schedule),
                 checkpoint=checkpoint,
-                report=lambda share: bar.update(share - bar.n),
+                report=report,
             )
         with path.open("wb") as file:
             torch.save(network.state_dict(), file)

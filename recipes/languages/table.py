@@ -150,7 +150,7 @@ def _word_odds(words: Sequence[bytes], shares: Numbers, abusive: set[bytes]) -> 
     is_abuse = np.array([word in abusive for word in words]) & (lengths > 3)
     odds[is_abuse & (odds > WORD_ODDS / 3) & (shares[:, 0] < BORROWED)] = ABUSE_ODDS
     odds[[min(word) < spelt.FIRST_LATIN for word in words]] = 0
-    return odds
+    return np.asarray(odds)
 
 
 def _gains(shares: Numbers, rare: float) -> Numbers:

@@ -88,7 +88,8 @@ def weigh(words: Words, table: LanguageTable) -> Evidence:
 
 def _is_accented(words: Words) -> Mask:
     """Mark the letters of Unicode's two main blocks of accented Latin."""
-    return (words.characters - 0xC0 < 0x180 - 0xC0) & (words.spelling != SPACE)
+    accented: Mask = (words.characters - 0xC0 < 0x180 - 0xC0) & (words.spelling != SPACE)
+    return accented
 
 
 def _by_letters(words: Words, chosen: Indices, table: LanguageTable) -> Odds:

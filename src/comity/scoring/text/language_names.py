@@ -58,4 +58,5 @@ def _total_gains(
 def _ranges(starts: Indices, lengths: Indices) -> Indices:
     """Return `range(start, start + length)` for each pair, joined."""
     offsets = (starts - lengths.cumsum() + lengths).repeat(lengths)
-    return offsets + np.arange(len(offsets))
+    ranges: Indices = offsets + np.arange(len(offsets))
+    return ranges

@@ -93,7 +93,8 @@ def decide(texts: Sequence[str], table: LanguageTable) -> list[tuple[str, str | 
 def stretch_limit(total: Odds, abusive: Mask) -> Odds:
     """Return what a stretch must add up to. No amount of English excuses one beside abuse."""
     english = np.maximum(-total, 0) * ~abusive
-    return np.minimum(_FOREIGN_STRETCH + english // _ENGLISH_PER_QUOTE, _LONGEST_QUOTE)
+    limit: Odds = np.minimum(_FOREIGN_STRETCH + english // _ENGLISH_PER_QUOTE, _LONGEST_QUOTE)
+    return limit
 
 
 def running_sums(odds: Odds, words: Words) -> Odds:
