@@ -39,6 +39,10 @@ ENCODERS = {
         unigrams(transformers.XLNetTokenizer),
         transformers.XLNetConfig(vocab_size=64, d_model=32, n_layer=1, n_head=2, d_inner=32),
     ),
+    "distilbert": lambda: (
+        word_pieces(),
+        transformers.DistilBertConfig(vocab_size=64, dim=32, n_layers=1, n_heads=2, hidden_dim=32),
+    ),
     "albert": lambda: (unigrams(transformers.AlbertTokenizer), transformers.AlbertConfig(**SHAPE)),
     "modernbert": lambda: (word_pieces(), transformers.ModernBertConfig(**SHAPE, pad_token_id=0)),
 }
@@ -66,6 +70,22 @@ def test_a_local_encoder_learns(comity, labelled, tmp_path, kind, head):
     schedule = ["--learning-rate", 0.003, "--epochs", 30]
     comity("train", labelled, "-o", "model", *encoder, "--head", head, *schedule)
     assert_learned("model")
+
+
+@pytest.mark.parametrize("kind", ["bert", "distilbert", "xlnet"])
+def test_stacked_begins_with_the_encoders_stock_head(tmp_path, kind):
+    folder = tiny_encoder(kind, tmp_path)
+    encoder, tokenizer = load_encoder(folder, 128)
+    network = TransformerNetwork(encoder, 6, head="stacked", dropout=0).eval()
+    stock = transformers.AutoModelForSequenceClassification.from_pretrained(folder).eval()
+    theirs = [
+        p for name, p in stock.named_parameters() if not name.startswith(stock.base_model_prefix)
+    ]
+    network.head = network.head[:-4]
+    for ours, other in zip(network.head.parameters(), theirs, strict=True):
+        ours.data = other.data
+    inputs = {name: torch.from_numpy(array) for name, array in tokenizer.encode(TEXTS[:1]).items()}
+    torch.testing.assert_close(network(**inputs)[0], stock(inputs["ids"]).logits)
 
 
 @pytest.mark.parametrize(("int8", "tolerance"), [(False, 1e-4), (True, 0.2)])

@@ -15,11 +15,14 @@ from comity.errors import UnavailableError
 from comity.scoring.tokenizers.pieces import Pieces, PieceTokenizer
 from comity.training.fidelity import check_tokenizer
 
+# These encoders have no pooler; their stock classification heads begin with a dense layer instead.
+_STOCK_ACTIVATIONS = {"distilbert": nn.ReLU, "xlnet": nn.Tanh}
+
 
 class TransformerNetwork(nn.Module):
     """An encoder under one of three heads.
 
-    `bare` and `stacked` are the paper's; `stacked` squeezes the labels through two numbers, as
+    `bare` and `stacked` are the paper's; `stacked` sits on the encoder's stock two-label head, as
     its code did. `mean-max` pools every token, and can also learn which tokens to blame.
     """
 
@@ -32,7 +35,7 @@ class TransformerNetwork(nn.Module):
         if head == "mean-max":
             self.head = nn.Sequential(nn.Dropout(dropout), nn.Linear(2 * width, labels))
         else:
-            squeeze = [nn.Linear(width, 2)] if head == "stacked" else []
+            squeeze = _stock_head(encoder.config) if head == "stacked" else []
             self.head = nn.Sequential(
                 *squeeze,
                 nn.Linear(2 if squeeze else width, 128),
@@ -71,6 +74,12 @@ class TransformerNetwork(nn.Module):
             depth = next((int(part) for part in name.split(".") if part.isdigit()), None)
             if name.startswith("embeddings.") or (depth is not None and depth < layers):
                 parameter.requires_grad_(False)
+
+
+def _stock_head(config: Any) -> list[nn.Module]:
+    width, activation = config.hidden_size, _STOCK_ACTIVATIONS.get(config.model_type)
+    dense = [nn.Linear(width, width), activation()] if activation else []
+    return [*dense, nn.Linear(width, 2)]
 
 
 def _in_autocast_precision(module: nn.Module, inputs: object, vectors: Tensor) -> Tensor:
