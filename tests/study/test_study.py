@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -5,8 +6,10 @@ import pytest
 from comity import Classifier
 from comity.study import runner
 from comity.study.plan import read_plan
+from comity.study.store import RunFolder
 from samples import labelled_rows, read_csv, write_csv
 
+RECIPES = Path(__file__).parents[2] / "recipes"
 PLAN = """
 vectors = { fasttext = "absent.vec", glove-cc = "plan.toml" }
 defaults = { epochs = 4 }
@@ -55,6 +58,42 @@ def test_a_study_reports_every_run_and_resumes(study, monkeypatch):
     assert [row["auc"] for row in read_csv("out/results.csv")] == [row["auc"] for row in rows]
 
 
+def test_the_report_combines_seeds_and_has_nothing_empty(study):
+    study('[[runs]]\narchitecture = "linear"\npreparation = ["raw", "pp"]\nseed = [0, 1, 1]')
+    assert [row["seed"] for row in read_csv("out/results.csv")] == ["0", "1", "0", "1"]
+    assert [pair["seeds"] for pair in read_csv("out/comparisons.csv")] == ["2"]
+    page = Path("out/report.html").read_text()
+    results = page[page.index("<h2>Results") : page.index("</table>")]
+    assert results.count("<tr>") == 3 and results.count("<td") == 2 * results.count("<th>")
+    assert ">-<" not in results and "The paper" not in page
+
+
+def test_runs_keep_the_folders_that_format_1_gave_them(tmp_path):
+    block = '[[runs]]\narchitecture = "cnn"\npreparation = "pp"\nepochs = 1\n'
+    searched = "folds = 2\nsearch = { dropout = [0.1, 0.2] }\n"
+    (plan := tmp_path / "plan.toml").write_text(block + block + searched + block + "clipping = 0")
+    names = [RunFolder(tmp_path, run, "rows").path.name for run in read_plan(str(plan), {}).runs]
+    assert (
+        names[:2] == ["cnn_scratch_pp_10d9efe1", "cnn_scratch_pp_25431696"]
+        and names[2] not in names[:2]
+    )
+
+
+def test_a_run_by_an_earlier_method_opens_with_a_note_and_is_no_repeat(study):
+    plan = '[[runs]]\narchitecture = "linear"\npreparation = ["robust", "pp"]\n'
+    study(plan)
+    for path in Path("out").rglob("result.json"):
+        stored = json.loads(path.read_text())
+        del stored["revision"]
+        path.write_text(json.dumps(stored))
+    study(plan + "seed = [0, 1]")
+    rows = read_csv("out/results.csv")
+    assert {row["status"] for row in rows} == {"done"}
+    assert ["only normalised" in row["note"] for row in rows] == [True, False, False, False]
+    assert "only normalised" in Path("out/report.html").read_text()
+    assert [pair["seeds"] for pair in read_csv("out/comparisons.csv")] == ["1", "1"]
+
+
 def test_a_run_goes_on_from_its_last_epoch(study, monkeypatch):
     plan, train, shares = '[[runs]]\narchitecture = "gru"\nepochs = 4', runner.train, []
 
@@ -83,6 +122,8 @@ def test_a_run_goes_on_from_its_last_epoch(study, monkeypatch):
         ('[[runs]]\narchitecture = "cnn"\nepoch = 1', "no setting 'epoch'"),
         ('[[runs]]\narchitecture = "cnn"\nsearch = { dropout = [0.1, 2] }', "dropout must be"),
         ('[[runs]]\narchitecture = "cnn"\nencoder = "bert"', "no use for encoder"),
+        ('[[runs]]\narchitecture = "cnn"\nsearch = [{ dropout = 0.1 }, 2]', "a table of settings"),
+        ('[[runs]]\narchitecture = "cnn"\nsearch = [{}, { clipping = -1 }]', "clipping must be"),
         ("[[runs]]\nepochs = 1", "name an architecture"),
     ],
 )
@@ -91,8 +132,20 @@ def test_a_bad_plan_stops_before_any_training(study, plan, says):
 
 
 def test_the_bundled_plans_cover_the_paper():
-    assert len(read_plan("quick", {}).runs) == 7
+    quick = [run.settings for run in read_plan("quick", {}).runs]
+    assert len({settings.architecture for settings in quick}) == 7
+    for name in "linear", "bilstm-cnn":
+        assert len({(s.preparation, s.seed) for s in quick if s.architecture == name}) == 9
     runs = read_plan("paper", {}).runs
     assert len({run.name for run in runs}) == len(runs)
     assert len({run.settings.architecture for run in runs}) == 8
     assert sorted(len(run.trials()) for run in runs if run.search) == [8, 36]
+    grid = next(run for run in runs if run.search and run.folds)
+    rates = {(t["optimiser"], t.get("learning_rate", 0.001)) for t in grid.trials()}
+    assert rates == {("sgd", 0.01), ("rmsprop", 0.001), ("adam", 0.001)}
+    assert {run.settings.clipping for run in runs if run.settings.architecture != "linear"} == {0}
+
+
+@pytest.mark.parametrize("path", sorted(RECIPES.glob("study*.toml")), ids=lambda path: path.name)
+def test_the_recipes_are_valid_plans(path):
+    assert read_plan(str(path), {}).runs

@@ -39,7 +39,7 @@ def gru():
     return GruNetwork(lexicon.size, 2, width=8, hidden=8), LexiconTokenizer(lexicon, limit=200)
 
 
-@pytest.mark.parametrize("representation", ["scratch", "tfidf"])
+@pytest.mark.parametrize("representation", ["scratch", "tfidf", "tfidf-embedded"])
 @pytest.mark.parametrize("architecture", WORD_NETWORKS)
 def test_the_papers_networks(architecture, representation):
     settings = settings_from({"architecture": architecture, "representation": representation})

@@ -5,9 +5,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import torch
 
 from comity import Classifier, InputError
-from comity.training import vectors
+from comity.training import loop, vectors
+from comity.training.builders import build
 from comity.training.settings import WORD_NETWORKS, settings_from
 from comity.training.splits import fold_numbers, sample
 from learning import assert_learned, examples
@@ -32,6 +34,28 @@ def test_missing_and_fractional_labels_and_the_seed(comity, architecture):
         more = [] if architecture == "linear" else ["--epochs", 12]
         comity("train", "in.csv", "-o", name, "--architecture", architecture, "--seed", 7, *more)
     assert assert_learned("a").fingerprint == Classifier("b").fingerprint
+
+
+def test_embedded_tfidf_tells_terms_apart_and_ignores_their_order(comity, labelled):
+    network = ["--architecture", "bilstm-cnn", "--representation", "tfidf-embedded"]
+    # So few terms leave no room for pairs of words.
+    more = ["--vocabulary", 22, "--epochs", 8, "--threads", 1]
+    comity("train", labelled, "-o", "model", *network, *more)
+    one, other = assert_learned("model").predict_proba(["idiot the page", "page the idiot"])
+    assert one == pytest.approx(other)
+
+
+def test_a_step_is_limited_only_with_clipping():
+    rows = examples(32)
+
+    def step(clipping):
+        network, tokenizer = build(settings_from({"architecture": "cnn"}), rows)
+        before = torch.nn.utils.parameters_to_vector(network.parameters())
+        schedule = loop.Schedule(1, 1.0, optimiser="sgd", clipping=clipping)
+        loop.fit(network, tokenizer, lambda _: rows, schedule)
+        return (torch.nn.utils.parameters_to_vector(network.cpu().parameters()) - before).norm()
+
+    assert step(0.001) <= 0.001 < step(0) == step(1e6)
 
 
 def test_vectors_in_each_format(tmp_path):

@@ -78,7 +78,8 @@ def intervals(title: str, rows: Mapping[str, tuple[float, float, float, float | 
         if paper is not None:
             mark = f'x="{x(paper) - 1:.1f}" y="{at - 6}" width="3" height="12"'
             parts.append(f'<rect {mark} fill="{COLOURS[1]}"/>')
-    return _figure(title, parts, width=830, height=height, legend=["Here", "The paper"])
+    legend = ["Here", "The paper"] if any(row[3] is not None for row in rows.values()) else []
+    return _figure(title, parts, width=830, height=height, legend=legend)
 
 
 def _around(values: Sequence[float]) -> tuple[float, float]:

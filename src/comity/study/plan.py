@@ -13,6 +13,8 @@ from comity.training.settings import PRETRAINED, Settings, applicable, check_set
 
 BUNDLED = ("quick", "paper")
 _MOST_RUNS = 2000
+Grid = dict[str, list[Any]]
+"""The values to try for each setting, in every combination."""
 
 
 @dataclass(frozen=True)
@@ -21,12 +23,13 @@ class Run:
 
     name: str
     settings: Settings
-    search: dict[str, list[Any]]
+    search: list[Grid]
     folds: int | None
 
     def trials(self) -> list[dict[str, Any]]:
         """Return the changes to try before the final training."""
-        return list(_combinations(self.search)) if self.search or self.folds else []
+        grids = self.search or ([{}] if self.folds else [])
+        return [changes for grid in grids for changes in _combinations(grid)]
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,9 @@ def _plan(stored: dict[str, Any], folder: Path, vectors: Mapping[str, str]) -> P
             check_setting(key, value)
     for number, block in enumerate(stored.get("runs", []), 1):
         try:
-            runs += [run for run in _runs(block, defaults, files, folder) if run not in runs]
+            for run in _runs(block, defaults, files, folder):
+                if run not in runs:
+                    runs.append(run)
         except InputError as error:
             raise InputError(f"[[runs]] number {number}: {error}") from error
     if not runs:
@@ -74,14 +79,12 @@ def _plan(stored: dict[str, Any], folder: Path, vectors: Mapping[str, str]) -> P
 def _runs(
     block: Any, defaults: dict[str, Any], files: dict[str, str], folder: Path
 ) -> Iterator[Run]:
-    if not isinstance(block, dict) or not isinstance(block.get("search", {}), dict):
-        raise InputError("it, and its search, must be tables of settings")
+    if not isinstance(block, dict):
+        raise InputError("it must be a table of settings")
     block = dict(block)
-    search, folds = _listed(block.pop("search", {})), block.pop("folds", None)
+    search, folds = _grids(block.pop("search", [])), block.pop("folds", None)
     if folds is not None and (type(folds) is not int or not 2 <= folds <= 100):
         raise InputError(f"folds must be a whole number from 2 to 100, not {folds!r}")
-    if fixed := {*search} & {"architecture", "representation", "sample", "vectors"}:
-        raise InputError(f"{min(fixed)} cannot be searched; list its values as runs")
     merged = _listed(defaults | block)
     for key, values in merged.items():
         for value in values:
@@ -97,16 +100,27 @@ def _runs(
             given["vectors"] = str(folder / given["vectors"])
         elif given.get("representation") in files:
             given["vectors"] = files[given["representation"]]
-        for changes in _combinations(search):
+        run = Run("", settings_from(given), search, folds)
+        for changes in run.trials():
             settings_from(given | changes)
-        yield Run("", settings_from(given), search, folds)
+        yield run
 
 
-def _listed(table: dict[str, Any]) -> dict[str, list[Any]]:
+def _grids(search: Any) -> list[Grid]:
+    tables = search if isinstance(search, list) else [search]
+    for table in tables:
+        if not isinstance(table, dict):
+            raise InputError("its search must be a table of settings, or a list of such tables")
+        if fixed := {*table} & {"architecture", "representation", "sample", "vectors"}:
+            raise InputError(f"{min(fixed)} cannot be searched; list its values as runs")
+    return [_listed(table) for table in tables if table]
+
+
+def _listed(table: dict[str, Any]) -> Grid:
     return {key: value if isinstance(value, list) else [value] for key, value in table.items()}
 
 
-def _combinations(options: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
+def _combinations(options: Grid) -> Iterator[dict[str, Any]]:
     count = 1
     for key, values in options.items():
         if not (count := count * len(values)) or count > _MOST_RUNS:

@@ -14,14 +14,9 @@ from comity.metrics.curves import POSITIVE, curves, ratio
 from comity.reports import plots
 from comity.reports.evaluation import curve_plots, worst_mistakes
 from comity.reports.render import write_report
-from comity.study.results import (
-    COMPARISON_COLUMNS,
-    Measured,
-    comparisons,
-    measure,
-    result_row,
-    write_rows,
-)
+from comity.study.comparisons import COLUMNS, comparisons
+from comity.study.results import Measured, measure, result_row, write_rows
+from comity.study.seeds import Repeats, by_settings, combined_interval, seed_margin
 from comity.study.store import Outcome
 from comity.tables.locations import Location
 
@@ -36,23 +31,43 @@ def write_study(
     """Write the three files, and return the rows of `results.csv`."""
     measured = {o.run.name: measure(o, test) for o in outcomes if o.status == "done"}
     results = [result_row(o, measured.get(o.run.name), folder) for o in outcomes]
-    pairs = comparisons(list(measured.values()))
+    repeats = by_settings(list(measured.values()))
+    pairs = comparisons(repeats)
+    by_name = {row["name"]: row for row in results}
+    models = [_over_seeds(model, by_name) for model in repeats]
     fullest = max(results, key=len)
     write_rows(folder / "results.csv", results, list(fullest))
-    write_rows(folder / "comparisons.csv", pairs, COMPARISON_COLUMNS)
+    write_rows(folder / "comparisons.csv", pairs, COLUMNS)
     write_report(
         Location(str(folder / "report.html")),
         "study.html",
         labels=training.labels,
         test_rows=len(test),
         resamples=RESAMPLES,
-        results=results,
+        models=models,
+        noted=[row for row in results if row["note"]],
         comparisons=pairs,
-        overview=_overview([row for row in results if row["status"] == "done"]),
+        overview=_overview(models),
         data=_described(training),
         runs=[_detail(run, test) for run in measured.values()],
     )
     return results
+
+
+def _over_seeds(model: Repeats, results: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """Return the first seed's row of results, with the figures of all its seeds."""
+    rows = [results[run.outcome.run.name] for run in model.runs]
+    low, high = combined_interval(model.auc, model.resampled, seed_margin(model.aucs))
+    averaged = ("auc", "micro_f1", "macro_f1", "seconds")
+    return {
+        **rows[0],
+        **{name: float(np.mean([row[name] for row in rows])) for name in averaged},
+        "auc_low": low,
+        "auc_high": high,
+        "seeds": len(rows),
+        "seed_deviation": float(model.aucs.std(ddof=1)) if len(rows) > 1 else None,
+        "epochs_kept": [row["epoch_kept"] for row in rows if row["epoch_kept"]],
+    }
 
 
 def _overview(done: list[dict[str, Any]]) -> Markup:

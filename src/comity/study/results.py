@@ -1,7 +1,6 @@
-"""A study's figures: a row a run, and a row a pair of runs that differ in one choice."""
+"""A study's figures: a row a run."""
 
 from dataclasses import dataclass
-from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,7 @@ from comity.study.paper import paper_figures
 from comity.study.store import Outcome
 from comity.tables.delimited_output import write_delimited
 
-_CHOICES = ("architecture", "representation", "preparation", "encoder", "head")
-COMPARISON_COLUMNS = ["choice", "better", "worse", "gap", "low", "high", "verdict"]
+CHOICES = ("architecture", "representation", "preparation", "encoder", "head")
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,7 @@ def result_row(outcome: Outcome, measured: Measured | None, folder: Path) -> dic
     run, record = outcome.run, outcome.record or {}
     settings = record.get("settings") or run.settings.in_use()
     paper_auc, paper_f1 = paper_figures(run.settings, bool(run.search))
-    row = {"name": run.name} | {name: settings.get(name) for name in _CHOICES}
+    row = {"name": run.name} | {name: settings.get(name) for name in CHOICES}
     row |= {"status": outcome.status, "auc": None, "auc_low": None, "auc_high": None}
     row |= {"paper_auc": paper_auc, "paper_macro_f1": paper_f1}
     if measured is not None and outcome.model is not None:
@@ -57,23 +55,7 @@ def result_row(outcome: Outcome, measured: Measured | None, folder: Path) -> dic
         row |= {name: record[name] for name in ("validation_auc", "cross_validation_auc")}
         row |= {"seconds": round(record["seconds"], 1)}
         row |= {"model": outcome.model.relative_to(folder).as_posix()}
-    return row | {"note": outcome.note}
-
-
-def comparisons(runs: list[Measured]) -> list[dict[str, Any]]:
-    found = []
-    for pair in combinations(runs, 2):
-        better, worse = sorted(pair, key=lambda run: -run.summary.macro["auc"])
-        one, other = (vars(run.outcome.run.settings) for run in pair)
-        # A representation brings its own file and size of vocabulary.
-        differing = {key for key in one if one[key] != other[key]} - {"vectors", "vocabulary"}
-        if len(differing) == 1 and (choice := differing.pop()) in _CHOICES:
-            low, high = interval(better.resampled - worse.resampled)
-            gap = better.summary.macro["auc"] - worse.summary.macro["auc"]
-            names = better.outcome.run.name, worse.outcome.run.name
-            cells = choice, *names, gap, low, high, "clear" if low > 0 else "within noise"
-            found.append(dict(zip(COMPARISON_COLUMNS, cells, strict=True)))
-    return found
+    return row | {"note": outcome.note, "seed": run.settings.seed}
 
 
 def write_rows(path: Path, rows: list[dict[str, Any]], columns: list[str]) -> None:

@@ -15,7 +15,7 @@ from comity.metrics.curves import defined_mean, mean_auc
 from comity.scoring.classifier import Classifier
 from comity.scoring.pipeline import Pipeline
 from comity.study.plan import Run
-from comity.study.store import Outcome, RunFolder, digest
+from comity.study.store import REVISION, Outcome, RunFolder, digest, outdated_note
 from comity.training.calibrate import logits_of
 from comity.training.settings import Settings
 from comity.training.splits import divide, fold_numbers, hold_out, sample
@@ -55,7 +55,8 @@ class Runner:
             if not path.exists():
                 with replacing(path) as draft:
                     np.save(draft, Classifier(folder.model).predict_proba(self._test.texts))
-            return Outcome(run, "done", "", record, np.load(path), folder.model)
+            note = outdated_note(run, record)
+            return Outcome(run, "done", note, record, np.load(path), folder.model)
         except UnavailableError as error:
             return Outcome(run, "not run", str(error))
         except Exception as error:
@@ -87,6 +88,7 @@ class Runner:
         )
         trained.save(folder.model)
         record = {
+            "revision": REVISION,
             "settings": trained.manifest.record,
             "seconds": time.perf_counter() - start,
             "validation_auc": trained.summary.macro["auc"],

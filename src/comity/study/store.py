@@ -14,8 +14,15 @@ from comity.errors import InputError
 from comity.examples import Examples
 from comity.scoring.arrays import Floats
 from comity.study.plan import Run
+from comity.training.settings import Settings
 
 FORMAT = 1
+REVISION = 2
+"""Of the training methods. A result that names none is of the first."""
+_REVISED = {
+    ("preparation", "robust"): "robust only normalised text",
+    ("head", "stacked"): "stacked lacked DistilBERT's and XLNet's dense layer",
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,19 @@ def digest(rows: Examples) -> str:
     return content.hexdigest()
 
 
+def _revisions(run: Run) -> list[str]:
+    """Return how the run's settings were carried out before `REVISION`, where that differs."""
+    used = [(run.settings.in_use() | changes).items() for changes in run.trials() or [{}]]
+    return [was for setting, was in _REVISED.items() if any(setting in each for each in used)]
+
+
+def outdated_note(run: Run, record: dict[str, Any]) -> str:
+    """Return a warning if today's training would not give this stored result, or else ""."""
+    if "revision" in record or not (before := " and ".join(_revisions(run))):
+        return ""
+    return f"may date from when {before}; delete its folder in runs/ to train it again"
+
+
 class RunFolder:
     """Holds `model/`, `result.json` and the test scores; while it trains, trials and a checkpoint.
 
@@ -48,10 +68,16 @@ class RunFolder:
         if run.settings.vectors:
             file = Path(run.settings.vectors)
             settings["vectors"] = [file.name, file.is_file() and file.stat().st_size]
-        key = json.dumps([settings, run.search, run.folds, data], sort_keys=True)
+        # Folders were named before there was a `clipping` setting, or a search of several grids.
+        if run.settings.clipping == Settings.clipping:
+            settings.pop("clipping", None)
+        search = run.search if len(run.search) > 1 else next(iter(run.search), {})
+        key = json.dumps([settings, search, run.folds, data], sort_keys=True)
         words = re.sub(r"[^\w.-]+", "_", " ".join(run.name.split()[:3]))
         self.path = study / "runs" / f"{words}_{hashlib.sha256(key.encode()).hexdigest()[:8]}"
-        self.model, self.checkpoint = self.path / "model", self.path / "checkpoint.pt"
+        self.model = self.path / "model"
+        # Half a run by an earlier method cannot be finished by today's.
+        self.checkpoint = self.path / f"checkpoint{REVISION if _revisions(run) else ''}.pt"
 
     def read(self, name: str) -> dict[str, Any] | None:
         """Return a stored result, or None if it has yet to be made."""

@@ -13,8 +13,9 @@ from comity.errors import InputError
 from comity.examples import Examples
 from comity.scoring.tokenizers.base import Tokenizer
 from comity.scoring.tokenizers.vocabulary import TfidfTokenizer, WordTokenizer, terms, tokens
-from comity.training.networks.words import TfidfNetwork, WordNetwork
-from comity.training.settings import Settings
+from comity.training.networks.tfidf import EmbeddedTfidfNetwork, TfidfNetwork
+from comity.training.networks.words import WordNetwork
+from comity.training.settings import TFIDF, Settings
 
 WORD_LIMIT, PIECE_LIMIT = 200, 128  # The paper's.
 
@@ -52,12 +53,11 @@ def _network(settings: Settings, texts: Sequence[str], labels: int) -> tuple[nn.
 
         encoder, pieces = load_encoder(settings.encoder, PIECE_LIMIT, texts)
         return TransformerNetwork(encoder, labels, head=settings.head, dropout=dropout), pieces
-    if settings.representation == "tfidf":
+    if settings.representation in TFIDF:
         tfidf = tfidf_tokenizer(texts, settings.vocabulary)
+        kind = TfidfNetwork if settings.representation == "tfidf" else EmbeddedTfidfNetwork
         size = len(tfidf.idf)
-        return TfidfNetwork(
-            name, size, labels=labels, dropout=dropout, activation=activation
-        ), tfidf
+        return kind(name, size, labels=labels, dropout=dropout, activation=activation), tfidf
     from comity.training.vectors import vectors_for
 
     counts = Counter(token for text in texts for token in tokens(text))

@@ -30,6 +30,8 @@ class Schedule:
     batch_tokens: int | None = None
     optimiser: str = "adam"
     seed: int = 0
+    clipping: float = 1.0
+    """The largest norm that a gradient keeps; 0 for no limit."""
     boosts: Mapping[str, float] = field(default_factory=dict)
     """How much faster some of the network's child modules learn, by their names."""
 
@@ -73,7 +75,8 @@ def fit(
             for group in optimiser.param_groups:
                 group["lr"] = schedule.learning_rate * ramp * group["boost"]
             (_loss(network, tokenizer, rows.take(batch)) / divisor).backward()  # type: ignore[no-untyped-call]
-            nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+            if schedule.clipping:
+                nn.utils.clip_grad_norm_(network.parameters(), schedule.clipping, foreach=True)
             optimiser.step()
             optimiser.zero_grad()
             report(share)

@@ -7,10 +7,11 @@ from comity.errors import InputError
 from comity.training.preparation import PREPARATIONS
 
 WORD_NETWORKS = ("ffnn", "cnn", "gru", "lstm", "bilstm-cnn", "bigru-cnn")
+TFIDF = ("tfidf", "tfidf-embedded")
 PRETRAINED = ("glove-cc", "glove-twitter", "fasttext")
 CHOICES: dict[str, tuple[str, ...]] = {
     "architecture": (*WORD_NETWORKS, "linear", "transformer"),
-    "representation": ("scratch", "word2vec", "tfidf", *PRETRAINED),
+    "representation": ("scratch", "word2vec", *TFIDF, *PRETRAINED),
     "preparation": PREPARATIONS,
     "head": ("bare", "stacked", "mean-max"),
     "optimiser": ("adam", "rmsprop", "sgd"),
@@ -21,13 +22,14 @@ NUMBERS: dict[str, tuple[type, float, float]] = {
     "learning_rate": (float, 1e-8, 10),
     "batch_size": (int, 1, 100_000),
     "dropout": (float, 0, 0.95),
+    "clipping": (float, 0, 1e6),
     "vocabulary": (int, 2, 10_000_000),
     "regularisation": (float, 1e-6, 1e6),
     "sample": (int, 20, 2**40),
     "seed": (int, 0, 2**31 - 1),
 }
 _EVERY = ("architecture", "preparation", "sample", "seed")
-_NEURAL = ("epochs", "learning_rate", "batch_size", "dropout", "optimiser")
+_NEURAL = ("epochs", "learning_rate", "batch_size", "dropout", "optimiser", "clipping")
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Settings:
     batch_size: int = 32
     dropout: float = 0.2
     optimiser: str = "adam"
+    clipping: float = 1.0
+    """The largest norm that a gradient keeps; 0 for no limit."""
     activation: str = "relu"
     vocabulary: int = 20_000
     regularisation: float = 0.25
@@ -96,7 +100,7 @@ def settings_from(given: dict[str, Any]) -> Settings:
             raise InputError("the linear architecture takes only the tfidf representation")
     elif architecture == "transformer":
         defaults = {"preparation": "raw", "learning_rate": 3e-5, "dropout": 0.15, "epochs": 2}
-    elif given.get("representation") == "tfidf":
+    elif given.get("representation") in TFIDF:
         defaults = {"vocabulary": 200}
     settings = Settings(**(defaults | given))
     if settings.vectors and settings.representation not in (*PRETRAINED, "word2vec"):

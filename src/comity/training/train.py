@@ -75,6 +75,7 @@ def train(
             batch_size=settings.batch_size,
             optimiser=settings.optimiser,
             seed=settings.seed,
+            clipping=settings.clipping,
         )
         epoch = fit(
             network,

@@ -88,7 +88,9 @@ class _Bidirectional(nn.Module):
         return result
 
 
-class _Network(nn.Module):
+class SequenceNetwork(nn.Module):
+    """One of the six, over `steps` vectors of `width` numbers that a subclass supplies."""
+
     def __init__(
         self,
         architecture: str,
@@ -119,7 +121,7 @@ class _Network(nn.Module):
             return (self.head(features),)
 
 
-class WordNetwork(_Network):
+class WordNetwork(SequenceNetwork):
     """A network over trainable word vectors; row 0 of `vectors` is padding."""
 
     def __init__(
@@ -139,19 +141,3 @@ class WordNetwork(_Network):
 
     def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor]:
         return self.logits(self.embedding(ids), mask.unsqueeze(2))
-
-
-class TfidfNetwork(_Network):
-    """A network that takes each term's TF-IDF weight as one step, as the paper's did."""
-
-    def __init__(
-        self, architecture: str, terms: int, *, labels: int, dropout: float, activation: str
-    ) -> None:
-        super().__init__(architecture, 1, terms, labels, dropout, activation)
-        self.terms = terms
-
-    def forward(self, ids: Tensor, values: Tensor) -> tuple[Tensor]:
-        empty = values.new_zeros(ids.shape[0], self.terms + 1)
-        # A vector of length 1 has tiny entries; scaled up, they are about the size of embeddings.
-        states = empty.scatter(1, ids, values)[:, 1:, None] * self.terms**0.5
-        return self.logits(states, torch.ones_like(states))
