@@ -109,5 +109,6 @@ def _holds_spaced_letters(words: Words) -> Mask:
     """Mark the texts with four lone letters in a row."""
     found = np.zeros(len(words.firsts), np.bool_)
     runs = (words.starts[3:] - words.starts[:-3] == 6).nonzero()[0]
-    found[words.firsts.searchsorted(runs, side="right") - 1] = True
+    first, last = words.firsts.searchsorted([runs, runs + 3], side="right") - 1
+    found[first[first == last]] = True  # A run must not reach into the next text.
     return found
