@@ -7,6 +7,8 @@ from pathlib import Path
 
 from comity.scoring.storage.folder import locate
 from recipes.corpus import corpus
+from recipes.languages import language_table
+from recipes.multilingual.packing import packed
 from recipes.package.folders import write_models
 from recipes.settings import Recipe
 from recipes.students import networks
@@ -26,10 +28,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     settings = tomllib.loads(options.settings.read_text(encoding="utf-8"))
     options.work.mkdir(parents=True, exist_ok=True)
     recipe = Recipe(settings, options.data, options.work, options.glove, options.dictionaries)
-    students = networks.transformer, networks.gru, networks.trigram
+    students = networks.transformer, networks.gru, networks.trigram, packed
     steps: dict[str, Callable[[], object]] = {
         "corpus": lambda: corpus(recipe),
-        "vocabulary": lambda: gram_vectors(recipe),
+        "vocabulary": lambda: (gram_vectors(recipe), language_table(recipe)),
         "teach": lambda: targets(recipe),
         "distil": lambda: [student(recipe) for student in students],
         "package": lambda: write_models(recipe, options.output),

@@ -1,6 +1,7 @@
 """A made-up corpus in the shape of the recipe's tables, and settings small enough for it."""
 
 import random
+import shutil
 import string
 import tomllib
 from pathlib import Path
@@ -12,6 +13,8 @@ import transformers
 import wordfreq
 
 import recipes
+import tiny_languages
+from comity.scoring.text.language import TABLE
 from comity.server.perspective.attributes import LABELS as ATTRIBUTES
 from recipes.settings import LABELS, Recipe
 
@@ -47,7 +50,8 @@ def write_tables(folder, rng):
         comments(60, rng, "cooking", 0),
     ]
     scored = comments(200, rng, "bluesky")
-    scores = {name: 0.02 + 0.8 * scored[label] for name, label in ATTRIBUTES.items()}
+    attributes = {label: name for name, label in ATTRIBUTES.items()}  # Some labels have two.
+    scores = {name: 0.02 + 0.8 * scored[label] for label, name in attributes.items()}
     tables = {
         "perspective_recent": scored[["text", "source"]].assign(**scores),
         "jigsaw_train": jigsaw,
@@ -116,5 +120,10 @@ def tiny_recipe(folder):
     for size in ("large", "insane"):
         (folder / f"american-english-{size}").write_text("idiom\nVernon\nscud\n")
     settings = tiny_settings(write_encoder(folder / "encoder"))
+    tiny_languages.write_tables(folder / "data")
+    encoder = tiny_languages.write_encoder(folder / "multilingual", WORDS)
+    tiny_languages.shrink(settings["multilingual"], encoder)
+    (folder / "work").mkdir()
+    shutil.copy(TABLE, folder / "work")  # It takes minutes to build, however small the corpus.
     (folder / "settings.toml").write_text(tomli_w.dumps(settings))
     return Recipe(settings, folder / "data", folder / "work", folder / "glove.txt", folder)

@@ -1,12 +1,16 @@
+from dataclasses import replace
+
 import pytest
 
 from comity import Classifier
 from recipes import fitting
 from recipes.__main__ import main
 from recipes.corpus import corpus
+from recipes.multilingual import written
 from recipes.settings import LABELS
 from recipes.students.lessons import lessons
 from tiny_corpus import MARKERS, tiny_recipe
+from tiny_languages import INSULTS, PLAIN
 
 POLITE = "we can discuss this part on friday"
 
@@ -43,6 +47,26 @@ def test_the_recipe_gives_a_model_that_has_learned_each_label(models, name):
         assert model.classify(POLITE).scores[label] < 0.05
         assert model.classify(f"{POLITE} {MARKERS[label]}").scores[label] > 0.25
     assert [span.text for span in model.explain(f"idiot {POLITE}")] == ["idiot"]
+
+
+@pytest.mark.parametrize("language", ["es", "ru"])
+def test_the_default_model_learns_other_languages_too(models, language):
+    model, plain = Classifier(models / "default"), " ".join(PLAIN[language].split()[:6])
+    assert model.languages == ("en", "es", "ru")
+    assert Classifier(models / "fast").languages == ("en",)
+    harmless, abusive = model.predict_proba([plain, f"{plain} {INSULTS[language]}"])[:, 0]
+    assert harmless < 0.2 < 0.6 < abusive
+    assert f"| {language} |" in (models / "default" / "README.md").read_text("utf-8")
+
+
+def test_written_rows_fill_every_language_and_leave_out_test_texts(recipe, models):
+    shares = {path.stem: 1 for path in written.FOLDER.glob("*.toml") if path.stem != "kinds"}
+    settings = recipe.settings | {"multilingual": {"written_shares": shares}}
+    texts = written.written_rows(replace(recipe, settings=settings), 9_000, 0).text
+    assert len(shares) == 19
+    assert len(texts) > 8_000
+    assert not texts.str.contains(r"[{}|]").any()
+    assert not texts.str.fullmatch(r"idiota\W*").any()
 
 
 def test_no_student_learns_from_a_test_or_validation_text(recipe, models):

@@ -1,0 +1,1 @@
+"""The network for languages other than English."""
