@@ -51,8 +51,10 @@ def test_a_model_replaces_a_model_but_nothing_else(folder, fast):
 def test_the_bundled_weights_fit_their_budget():
     sizes = [file.stat().st_size for file in locate("default").parent.rglob("*")]
     assert sum(sizes) <= 95e6 and max(sizes) <= 50e6
+    declared = json.loads((locate("default") / "manifest.json").read_text())["language_scorers"]
     files = [*locate("default").iterdir(), *locate("fast").iterdir()]
-    assert sum(file.stat().st_size for file in files if file.is_file()) <= 35e6
+    english = [file for file in files if f'"{file.name}"' not in json.dumps(declared[0]["scorer"])]
+    assert sum(file.stat().st_size for file in english if file.is_file()) <= 35e6
 
 
 @pytest.mark.parametrize("kind", ["words", "tfidf", "grams", "lexicon", "pieces"])

@@ -255,3 +255,14 @@ def test_a_reply_that_would_exhaust_memory_is_refused(client):
     assert client.post(ANALYZE, json=many).status_code == 413
     sent = batch(*[json.dumps(asking("a\n" * 5000, SIX, spanAnnotations=True))] * 10)
     assert client.post("/batch", content=sent, headers=MULTIPART).status_code == 413
+
+
+@pytest.mark.parametrize("named", [[], ["de"], ["de-AT"], ["nl"], ["en"]])
+def test_the_default_model_scores_other_languages_and_says_what_it_detected(default, named):
+    client = TestClient(create_app(default))
+    scores = []
+    for text in (GERMAN, "Was für ein Unsinn, du bist wirklich ein dummes Arschloch."):
+        reply = client.post(ANALYZE, json=asking(text, languages=named)).json()
+        assert (reply["languages"], reply["detectedLanguages"]) == (named or ["de"], ["de"])
+        scores.append(reply["attributeScores"]["TOXICITY"]["summaryScore"]["value"])
+    assert scores[0] < 0.4 < 0.7 < scores[1]
