@@ -1,6 +1,7 @@
 """Blaming the words that are abusive even alone, in any script, for a network that names none."""
 
 import re
+from itertools import compress
 
 import numpy as np
 
@@ -28,14 +29,12 @@ def abusive_alone(model: Pipeline, thresholds: Floats, window: str) -> list[tupl
         ]
         for size in _UNSPACED_WORD_SIZES
     ]
-    blamed = []
+    flagging = model.manifest.thresholds[: len(thresholds)]
+    floors, blamed = np.maximum(thresholds, flagging).clip(_LEAST_SCORE), []
     for candidates in rounds:
         spans = [(start, end) for start, end in candidates if free[start:end].all()]
         scores = model.calibrate(model.logits([window[start:end] for start, end in spans]))
-        excess = (scores / np.maximum(thresholds, _LEAST_SCORE)).max(axis=1)
-        for row in np.argsort(-excess, kind="stable")[: (excess >= 1).sum()]:
-            start, end = spans[row]
-            if free[start:end].all():
-                free[start:end] = False
-                blamed.append((start, end))
+        for start, end in compress(spans, (scores >= floors).any(axis=1)):
+            free[start:end] = False
+            blamed.append((start, end))
     return blamed
