@@ -102,7 +102,9 @@ def _targets(recipe: Recipe) -> pd.DataFrame:
         name: _calibrated(rows, opinion(recipe, name)) for name in settings["jigsaw"]["weights"]
     }
     parts = []
-    for name, some in (("jigsaw", rows.source == "jigsaw"), ("others", rows.source != "jigsaw")):
+    kinds = rows.source.where(rows.source.isin(settings), "others")
+    for name in settings:
+        some = kinds == name
         mean = _mean(opinions, settings[name]["weights"])[some]
         logits = mean[LABELS].copy()
         for label, broad in BROAD.items():
