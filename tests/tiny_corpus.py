@@ -91,7 +91,8 @@ def tiny_settings(encoder):
     teachers = settings["teachers"]
     teachers["rows"] = counts | {"jigsaw": 1000}
     teachers["large"] |= {"frozen_layers": 0, "labels": {"jigsaw": 900, "others": 200}}
-    for network in (teachers["large"], teachers["small"], settings["students"]["transformer"]):
+    student = settings["students"]["transformer"]
+    for network in (teachers["large"], teachers["small"], student, student["last_pass"]):
         network["schedule"] = {"epochs": 2, "learning_rate": 1e-2, "batch_size": 32}
     teachers["large"]["encoder"] = teachers["small"]["encoder"] = encoder
     for network in (teachers["recurrent"], settings["students"]["gru"]):

@@ -61,6 +61,9 @@ def transformer(recipe: Recipe) -> Network:
         mean = (taught.data[: len(LABELS)] + taught.data[broad]) / 2
         own.data = mean / recipe.settings["lessons"]["temperature"]
     train(recipe, "transformer", network, tokenizer, epoch, settings["schedule"])
+    last = settings | settings["last_pass"]
+    further = epochs(recipe, "corrected", last, done=settings["schedule"]["epochs"])
+    train(recipe, "transformer_last_pass", network, tokenizer, further, last["schedule"])
     return checked_export(_unsoftened(recipe, network), tokenizer, texts)
 
 
