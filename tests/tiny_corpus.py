@@ -49,6 +49,8 @@ def write_tables(folder, rng):
         comments(300, rng, "gab_hate"),
         comments(60, rng, "cooking", 0),
     ]
+    sentences = comments(90, rng, "goemotions", 0).text.to_numpy().reshape(-1, 6)
+    more.append(comments(15, rng, "goemotions", 0).assign(text=list(map(". ".join, sentences))))
     scored = comments(200, rng, "bluesky")
     attributes = {label: name for name, label in ATTRIBUTES.items()}  # Some labels have two.
     scores = {name: 0.02 + 0.8 * scored[label] for label, name in attributes.items()}
@@ -82,19 +84,17 @@ def tiny_settings(encoder):
     settings = tomllib.loads((Path(recipes.__file__).parent / "settings.toml").read_text("utf-8"))
     settings["corpus"] |= {"written": 300, "held_out": 0.2, "reserved": ["jigsaw_test.parquet"]}
     settings["vocabulary"] |= {"list": "small", "rows": 400, "rated": 600, "never_misspelt": 50}
-    counts = dict.fromkeys(["cad", "gab_hate", "cooking", "toxic_spans"], 200)
-    settings["pool"] |= {"lone_words": 20, "rows": counts}
+    settings["pool"] |= {"lone_words": 20, "sentences": 50, "swaps": 200}
     settings["lessons"] |= dict.fromkeys(
         ["disguised", "buried", "identities", "endings", "foreign"], 30
     )
     settings["lessons"]["languages"] = ["sv"]
     teachers = settings["teachers"]
-    teachers["rows"] = counts | {"jigsaw": 1000}
-    teachers["large"] |= {"frozen_layers": 0, "labels": {"jigsaw": 900, "others": 200}}
+    teachers["encoder"] |= {"name": encoder, "frozen_layers": 0, "rows": {"jigsaw": 900}}
     student = settings["students"]["transformer"]
-    for network in (teachers["large"], teachers["small"], student, student["last_pass"]):
-        network["schedule"] = {"epochs": 2, "learning_rate": 1e-2, "batch_size": 32}
-    teachers["large"]["encoder"] = teachers["small"]["encoder"] = encoder
+    student["encoder"] = encoder
+    for network in (teachers["encoder"], student):
+        network["schedule"] = {"epochs": 6, "learning_rate": 1e-2, "batch_size": 32}
     for network in (teachers["recurrent"], settings["students"]["gru"]):
         network["shape"] = {"width": 16, "hidden": 8}
     for network in (

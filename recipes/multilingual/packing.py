@@ -8,7 +8,8 @@ from torch import Tensor, nn
 
 from comity.scoring.scorers import Network
 from comity.training.export import export
-from recipes.multilingual import network, vocabulary
+from recipes.multilingual import vocabulary
+from recipes.multilingual.student import trained_student
 from recipes.settings import Recipe
 
 _SAMPLE = 60_000
@@ -45,7 +46,7 @@ def packed(recipe: Recipe) -> Network:
     settings, tokenizer = recipe.settings["multilingual"], vocabulary.tokenizer(recipe)
 
     def onnx() -> bytes:
-        tuned = network.trained(recipe)
+        tuned = trained_student(recipe).cpu()
         vectors = tuned.encoder.get_input_embeddings()
         with torch.no_grad():
             table = vectors(torch.arange(len(vectors.pretrained)))

@@ -20,6 +20,7 @@ from recipes.teachers.targets import targets
 from recipes.vocabulary.counts import word_counts
 
 _HARMLESS, _FOREIGN = -4.5, -6.5  # Logits.
+_OWN_GROUPS = ("jigsaw", "written", "toxic_spans", "sentences", "swaps", "lone_words")
 
 
 def lessons(recipe: Recipe) -> pd.DataFrame:
@@ -27,13 +28,11 @@ def lessons(recipe: Recipe) -> pd.DataFrame:
     return recipe.table("lessons", lambda: _lessons(recipe))
 
 
-def epochs(
-    recipe: Recipe, reading: str, settings: dict[str, Any], done: int = 0
-) -> Callable[[int], Examples]:
+def epochs(recipe: Recipe, reading: str, settings: dict[str, Any]) -> Callable[[int], Examples]:
     """Return what gives a student each epoch: a new draw of `settings["rows"]` from each group.
 
     The targets are softened by the temperature, so that a student also learns how the teachers
-    rank the rows that are plainly harmless. The draws differ from those of the `done` epochs.
+    rank the rows that are plainly harmless.
     """
     rows = lessons(recipe).rename(columns={reading: "text", f"{reading}_spans": "spans"})
     rows = rows[rows.text != ""]
@@ -44,7 +43,7 @@ def epochs(
 
     def epoch(number: int) -> Examples:
         parts = [
-            draw(groups[name], odds[groups[name].index], count, recipe.seed + done + number)
+            draw(groups[name], odds[groups[name].index], count, recipe.seed + number)
             for name, count in settings["rows"].items()
         ]
         return as_examples(pd.concat(parts), LABELS)
@@ -55,7 +54,7 @@ def epochs(
 def _lessons(recipe: Recipe) -> pd.DataFrame:
     rows = pool(recipe).drop(columns=LABELS).join([targets(recipe), readings(recipe)])
     rows = rows[rows.split == "train"]
-    own_group = rows.source.isin(["jigsaw", "written", "lone_words", "toxic_spans"])
+    own_group = rows.source.isin(_OWN_GROUPS)
     harmless = rows.source.isin(recipe.settings["corpus"]["harmless_sources"])
     rows["group"] = rows.source.where(own_group, "others").mask(harmless, "harmless")
     marked = rows[rows.spans.notna()]
@@ -82,7 +81,8 @@ def _variants(recipe: Recipe, rows: pd.DataFrame) -> pd.DataFrame:
     settings, rng = recipe.settings["lessons"], random.Random(recipe.seed)
     worst, lengths = rows[LABELS].max(axis=1), rows.text.str.len()
     short = lengths.between(3, 160)
-    polite = rows[(worst < _HARMLESS) & lengths.between(15, 160) & (rows.group != "lone_words")]
+    real = ~rows.group.isin(["lone_words", "swaps"])
+    polite = rows[(worst < _HARMLESS) & lengths.between(15, 160) & real]
     words = word_counts(recipe)
 
     def varied(

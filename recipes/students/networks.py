@@ -15,8 +15,6 @@ from recipes.embeddings import WordsAndGrams, folded
 from recipes.fitting import train
 from recipes.settings import LABELS, Recipe
 from recipes.students.lessons import epochs
-from recipes.teachers import encoders
-from recipes.teachers.encoders import BROAD, OUTPUTS
 from recipes.teachers.recurrent import trained_gru
 from recipes.vocabulary.grams import gram_vectors
 
@@ -44,27 +42,15 @@ def trigram(recipe: Recipe, features: int | None = None) -> Network:
 
 
 def transformer(recipe: Recipe) -> Network:
-    """Return the small teacher, trained further on the targets."""
     settings = recipe.settings["students"]["transformer"]
-    teacher, _ = encoders.trained(recipe, "small")
-    epoch = epochs(recipe, "corrected", settings)
-    texts = epoch(0).texts
-    _, tokenizer = load_encoder(recipe.settings["teachers"]["small"]["encoder"], settings["tokens"])
     torch.manual_seed(recipe.seed)
-    network = TransformerNetwork(
-        teacher.encoder, len(LABELS), head="mean-max", dropout=0, blames=True
-    )
-    # Each label starts half-way between the teacher's two views of it.
-    broad = [OUTPUTS.index(BROAD.get(label, label)) for label in LABELS]
-    heads = zip(output_layer(network).parameters(), output_layer(teacher).parameters(), strict=True)
-    for own, taught in heads:
-        mean = (taught.data[: len(LABELS)] + taught.data[broad]) / 2
-        own.data = mean / recipe.settings["lessons"]["temperature"]
+    encoder, tokenizer = load_encoder(settings["encoder"], settings["tokens"])
+    encoder.pooler = None
+    network = TransformerNetwork(encoder, len(LABELS), head="mean-max", dropout=0, blames=True)
+    output_layer(network).bias.data.fill_(-1.5)
+    epoch = epochs(recipe, "corrected", settings)
     train(recipe, "transformer", network, tokenizer, epoch, settings["schedule"])
-    last = settings | settings["last_pass"]
-    further = epochs(recipe, "corrected", last, done=settings["schedule"]["epochs"])
-    train(recipe, "transformer_last_pass", network, tokenizer, further, last["schedule"])
-    return checked_export(_unsoftened(recipe, network), tokenizer, texts)
+    return checked_export(_unsoftened(recipe, network), tokenizer, epoch(0).texts)
 
 
 def _unsoftened(recipe: Recipe, network: nn.Module) -> nn.Module:

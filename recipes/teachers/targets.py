@@ -1,23 +1,17 @@
 """The logits that the students aim at: the teachers' mean, moved towards the given labels."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
 from comity.metrics.calibration import fit_sigmoid
-from comity.scoring.arrays import Floats
-from comity.training.loop import predict
 from recipes.pool import pool
-from recipes.sampling import draw, shortness
 from recipes.settings import LABELS, Recipe
-from recipes.teachers import encoders
-from recipes.teachers.encoders import BROAD, OUTPUTS
+from recipes.teachers.encoder import BROAD, OUTPUTS, encoder_logits
 from recipes.teachers.linear import linear_logits
 from recipes.teachers.recurrent import recurrent_logits
 
-_ROWS_AT_ONCE = 20_000  # Each such part is saved, so that a stopped run loses little.
+_TEACHERS = {"linear": linear_logits, "recurrent": recurrent_logits, "encoder": encoder_logits}
 _MOST_IF_HARMLESS, _MOST_IF_OTHER_ABUSE = -4.5, -2.0
 
 
@@ -27,61 +21,18 @@ def targets(recipe: Recipe) -> pd.DataFrame:
 
 
 def opinion(recipe: Recipe, teacher: str) -> pd.DataFrame:
-    """Return a teacher's logits for the pool, with NaN in the rows that it did not read."""
+    """Return a teacher's logits for the pool, with NaN for those that it does not give."""
 
-    def every_row(logits: Callable[[Recipe], Floats]) -> pd.DataFrame:
-        return pd.DataFrame(logits(recipe), columns=LABELS)
+    def make() -> pd.DataFrame:
+        logits = _TEACHERS[teacher](recipe)
+        return pd.DataFrame(logits, columns=OUTPUTS[: logits.shape[1]])
 
-    makers = {
-        "linear": lambda: every_row(linear_logits),
-        "recurrent": lambda: every_row(recurrent_logits),
-        "small": lambda: _encoder_logits(recipe, "small", _for_small(recipe)),
-        "large": lambda: _encoder_logits(recipe, "large", _for_large(recipe)),
-    }
-    logits = recipe.table(f"{teacher}_logits", makers[teacher])
-    return logits.reindex(index=pool(recipe).index, columns=OUTPUTS)
-
-
-def _for_small(recipe: Recipe) -> pd.DataFrame:
-    """Return every row but Jigsaw's plainly harmless ones, and those harmless by origin."""
-    rows = pool(recipe)
-    plain = (rows.source == "jigsaw") & (rows.suspicion < 0.04) & ~rows[LABELS].any(axis=1)
-    return rows[~plain & ~rows.source.isin(recipe.settings["corpus"]["harmless_sources"])]
-
-
-def _for_large(recipe: Recipe) -> pd.DataFrame:
-    """Return the rows that the small teacher is least sure of."""
-    small = opinion(recipe, "small").dropna()
-    rows = pool(recipe).loc[small.index]
-    jigsaw = rows.source == "jigsaw"
-    chance = expit(small.toxic.where(jigsaw, small.broad_toxic))
-    rare = expit(small[["threat", "identity_hate"]].max(axis=1)) * jigsaw
-    odds = (np.sqrt(chance * (1 - chance)) + rare / 2) * shortness(rows)
-    # A given label is worth more than a teacher's, and the written rows all have one.
-    odds = odds.where(rows.toxic.isna() | jigsaw, odds / 2).mask(rows.source == "written", 0)
-    counts = recipe.settings["teachers"]["large"]["labels"]
-    parts = {"jigsaw": jigsaw, "others": ~jigsaw}
-    return pd.concat(
-        draw(rows[some], odds[some], counts[name], recipe.seed) for name, some in parts.items()
-    )
-
-
-def _encoder_logits(recipe: Recipe, size: str, rows: pd.DataFrame) -> pd.DataFrame:
-    network, tokenizer = encoders.trained(recipe, size)
-
-    def part(start: int) -> pd.DataFrame:
-        texts = encoders.plain(rows.iloc[start : start + _ROWS_AT_ONCE])
-        return recipe.table(
-            f"{size}_logits_{start}",
-            lambda: pd.DataFrame(predict(network, tokenizer, texts.tolist()), texts.index, OUTPUTS),
-        )
-
-    return pd.concat(map(part, range(0, len(rows), _ROWS_AT_ONCE)))
+    return recipe.table(f"{teacher}_logits", make).reindex(columns=OUTPUTS)
 
 
 def _calibrated(rows: pd.DataFrame, logits: pd.DataFrame) -> pd.DataFrame:
     """Put a teacher's six labels on the scale of Wikipedia's raters."""
-    held = (rows.split == "validation") & logits.toxic.notna()
+    held = (rows.split == "validation") & (rows.source == "jigsaw")
     logits = logits.copy()
     for label in LABELS:
         truth, column = rows[label][held].to_numpy(), logits[label][held].to_numpy()
@@ -98,9 +49,7 @@ def _mean(opinions: dict[str, pd.DataFrame], weights: dict[str, float]) -> pd.Da
 
 def _targets(recipe: Recipe) -> pd.DataFrame:
     rows, settings = pool(recipe), recipe.settings["targets"]
-    opinions = {
-        name: _calibrated(rows, opinion(recipe, name)) for name in settings["jigsaw"]["weights"]
-    }
+    opinions = {name: _calibrated(rows, opinion(recipe, name)) for name in _TEACHERS}
     parts = []
     kinds = rows.source.where(rows.source.isin(settings), "others")
     for name in settings:

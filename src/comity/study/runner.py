@@ -1,7 +1,7 @@
 """Carrying out a plan's runs, each from where it stopped."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,10 @@ from comity.atomic import replacing
 from comity.errors import ComityError, UnavailableError
 from comity.examples import Examples
 from comity.metrics.curves import defined_mean, mean_auc
+from comity.scoring.arrays import Floats
 from comity.scoring.classifier import Classifier
-from comity.scoring.pipeline import Pipeline
 from comity.study.plan import Run
 from comity.study.store import REVISION, Outcome, RunFolder, digest, outdated_note
-from comity.training.calibrate import logits_of
 from comity.training.settings import Settings
 from comity.training.splits import divide, fold_numbers, hold_out, sample
 from comity.training.train import train
@@ -53,8 +52,7 @@ class Runner:
             record = record or self._train(run, folder, report)
             path = folder.scores_path(self._test_digest)
             if not path.exists():
-                with replacing(path) as draft:
-                    np.save(draft, Classifier(folder.model).predict_proba(self._test.texts))
+                self._save_scores(folder, Classifier(folder.model).predict_proba)
             note = outdated_note(run, record)
             return Outcome(run, "done", note, record, np.load(path), folder.model)
         except UnavailableError as error:
@@ -98,9 +96,14 @@ class Runner:
             ),
             "trials": trials,
         }
+        self._save_scores(folder, trained.probabilities)
         folder.write("result", record)
         folder.checkpoint.unlink(missing_ok=True)
         return record
+
+    def _save_scores(self, folder: RunFolder, score: Callable[[Sequence[str]], Floats]) -> None:
+        with replacing(folder.scores_path(self._test_digest)) as draft:
+            np.save(draft, score(self._test.texts))
 
     def _held_out_aucs(
         self, run: Run, settings: Settings, folder: RunFolder, trial: int
@@ -119,5 +122,4 @@ class Runner:
         kept, held = divide(rows, fold_numbers(rows, folds, settings.seed) == fold)
         # The fold judges the model, so it must not also choose the epoch.
         trained = train(settings, *hold_out(kept, 10, settings.seed))
-        logits = logits_of(Pipeline(trained.manifest), held.texts)
-        return mean_auc(held.targets, logits, held.weights)
+        return mean_auc(held.targets, trained.probabilities(held.texts), held.weights)

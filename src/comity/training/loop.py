@@ -4,6 +4,7 @@ import copy
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from comity.atomic import replacing
 from comity.examples import Examples
+from comity.scoring.arrays import Floats
 from comity.scoring.tokenizers.base import AlignedTokenizer, Inputs, Tokenizer
 
 _POOL = 64  # Batches sorted together: more pads less, fewer mixes better.
@@ -96,22 +98,42 @@ def fit(
     return best_epoch
 
 
-@torch.no_grad()
 def predict(network: nn.Module, tokenizer: Tokenizer, texts: Sequence[str]) -> NDArray[np.float32]:
     """Return the logits (texts, labels) of prepared texts, each cut to the tokenizer's limit."""
+    lengths = [tokenizer.length(text) for text in texts]
+    return predict_by_length(
+        network, lengths, lambda rows: tokenizer.encode([texts[r] for r in rows])
+    )
+
+
+@torch.no_grad()
+def predict_by_length(
+    network: nn.Module, lengths: Sequence[int], encode: Callable[[NDArray[np.intp]], Inputs]
+) -> NDArray[np.float32]:
+    """Return each row's logits, from batches of rows of like length."""
     network.to(_device()).eval()
-    order = np.argsort([tokenizer.length(text) for text in texts], kind="stable")
-    batches = ([texts[row] for row in order[at : at + 64]] for at in range(0, len(order), 64))
-    logits = [_forward(network, tokenizer.encode(batch))[0] for batch in batches]
+    order, size = np.argsort(lengths, kind="stable"), 512 if has_gpu() else 64
+    batches = (order[at : at + size] for at in range(0, len(order), size))
+    logits = [_forward(network, encode(batch))[0] for batch in batches]
     return torch.cat(logits).cpu().numpy()[np.argsort(order)]
 
 
+def has_gpu() -> bool:
+    return torch.cuda.is_available()
+
+
 def _device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    return torch.device("cuda" if has_gpu() else "cpu")
 
 
+def _on_device(array: NDArray[np.generic]) -> Tensor:
+    # A blocking copy would wait for the GPU to finish the step before.
+    return torch.from_numpy(array).to(_device(), non_blocking=True)
+
+
+@cache
 def _has_bf16() -> bool:
-    if torch.cuda.is_available():
+    if has_gpu():
         return bool(torch.cuda.is_bf16_supported())
     return bool(torch.cpu._is_avx512_bf16_supported())
 
@@ -146,9 +168,8 @@ def _batches(
 
 
 def _forward(network: nn.Module, inputs: Inputs) -> list[Tensor]:
-    device = _device()
-    tensors = {name: torch.from_numpy(array).to(device) for name, array in inputs.items()}
-    with torch.autocast(device.type, torch.bfloat16, enabled=_has_bf16()):
+    tensors = {name: _on_device(array) for name, array in inputs.items()}
+    with torch.autocast(_device().type, torch.bfloat16, enabled=_has_bf16()):
         return [output.float() for output in network(**tensors)]
 
 
@@ -156,20 +177,22 @@ def _loss(network: nn.Module, tokenizer: Tokenizer, batch: Examples) -> Tensor:
     """Return the weighted sum of cross-entropies over the targets that are known."""
     inputs = tokenizer.encode(batch.texts)
     logits, *blame = _forward(network, inputs)
-    targets = torch.from_numpy(batch.targets).to(logits.device)
-    weights = torch.from_numpy(batch.weights).to(logits.device)[:, None] * ~targets.isnan()
-    loss = cross_entropy(logits, targets.nan_to_num(), weights, reduction="sum")
+    loss = _known_loss(logits, batch.targets, batch.weights[:, None])
     if not blame or batch.spans is None or not isinstance(tokenizer, AlignedTokenizer):
         return loss
+    marked = np.full(len(blame[0]), np.nan, np.float32)
     rows = zip(batch.texts, batch.spans, tokenizer.token_slices(inputs), strict=True)
     for text, abusive_spans, own_tokens in rows:
         if abusive_spans is None:
             continue
-        guesses = blame[0][own_tokens]
-        token_spans = tokenizer.token_spans(text)[: len(guesses)]
-        marked = np.zeros(len(token_spans), np.float32)
+        token_spans = tokenizer.token_spans(text)[: len(marked[own_tokens])]
+        own = marked[own_tokens][: len(token_spans)]
+        own[:] = 0
         for start, end in abusive_spans:
-            marked[(token_spans[:, 0] < end) & (token_spans[:, 1] > start)] = 1
-        truth = torch.from_numpy(marked).to(logits.device)
-        loss = loss + _BLAME_SHARE * cross_entropy(guesses[: len(truth)], truth, reduction="sum")
-    return loss
+            own[(token_spans[:, 0] < end) & (token_spans[:, 1] > start)] = 1
+    return loss + _known_loss(blame[0], marked, np.full_like(marked, _BLAME_SHARE))
+
+
+def _known_loss(logits: Tensor, targets: Floats, weights: Floats) -> Tensor:
+    known = _on_device(weights * ~np.isnan(targets))
+    return cross_entropy(logits, _on_device(np.nan_to_num(targets)), known, reduction="sum")

@@ -1,27 +1,31 @@
 """Training one model of the study, from labelled rows to a model folder."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from comity.examples import Examples
 from comity.metrics.curves import mean_auc
 from comity.metrics.summary import Summary
+from comity.scoring.arrays import Floats
+from comity.scoring.pipeline import Pipeline
+from comity.scoring.scorers import Scorer
 from comity.scoring.storage.folder import write_folder
 from comity.scoring.storage.manifest import Manifest
 from comity.scoring.text.steps import apply_steps
 from comity.scoring.text.windows import Windows
 from comity.scoring.tokenizers.pieces import PieceTokenizer
 from comity.training.builders import build, tfidf_tokenizer
-from comity.training.calibrate import calibrated, uncalibrated_manifest
+from comity.training.calibrate import calibrated, logits_of, uncalibrated_manifest
 from comity.training.card import model_card, summary_table
 from comity.training.export import export
 from comity.training.fidelity import checked_export
-from comity.training.loop import Schedule, fit
+from comity.training.loop import Schedule, fit, has_gpu
 from comity.training.networks.linear import fit_linear
 from comity.training.preparation import preparation_steps
 from comity.training.settings import Settings
 from comity.training.splits import sample
+from comity.training.unexported import Unexported
 
 # Characters that about fill a network's input. TF-IDF has no limit, but a sentence would drown.
 _WINDOWS = {"pieces": 560, "words": 1000, "tfidf": 5000}
@@ -33,6 +37,12 @@ class Trained:
 
     manifest: Manifest
     summary: Summary
+    quickest: Scorer
+    """The manifest's scorer, or on a GPU a transformer as it was before its export."""
+
+    def probabilities(self, texts: Sequence[str]) -> Floats:
+        model = Pipeline(replace(self.manifest, scorer=self.quickest))
+        return model.calibrate(logits_of(model, texts))
 
     @property
     def caption(self) -> str:
@@ -61,7 +71,7 @@ def train(
     )
     steps = preparation_steps(settings.preparation)
     rows = replace(training, texts=apply_steps(steps, training.texts))
-    epoch = None
+    epoch, on_gpu = None, None
     if settings.architecture == "linear":
         tfidf = tfidf_tokenizer(rows.texts, settings.vocabulary)
         scorer = export(fit_linear(tfidf, rows, settings.regularisation), tfidf)
@@ -89,12 +99,13 @@ def train(
         )
         if isinstance(tokenizer, PieceTokenizer):
             scorer = checked_export(network, tokenizer, rows.texts)
+            on_gpu = Unexported(network, tokenizer) if has_gpu() else None
         else:
             scorer = export(network, tokenizer)
     windows = Windows(_WINDOWS[scorer.tokenizer.type])
-    manifest = uncalibrated_manifest(training, steps, windows, scorer)
+    manifest = uncalibrated_manifest(training, steps, windows, on_gpu or scorer)
     manifest, summary = calibrated(manifest, validation)
     record = settings.in_use() | {"training_rows": len(training), "epoch_kept": epoch}
     if settings.vectors:  # A model is shared; the layout of its maker's disk should not be.
         record["vectors"] = Path(settings.vectors).name
-    return Trained(replace(manifest, record=record), summary)
+    return Trained(replace(manifest, scorer=scorer, record=record), summary, manifest.scorer)

@@ -31,14 +31,19 @@ class SequenceTokenizer(Tokenizer):
         return min(len(self.ids(text)), self.limit) + len(self.prefix) + len(self.suffix)
 
     def encode(self, texts: Sequence[str]) -> Inputs:
-        return self._padded([self.ids(text)[: self.limit] for text in texts])
+        return self.padded([self.ids(text)[: self.limit] for text in texts])
 
     def scoring_batches(self, texts: Sequence[str]) -> Iterator[tuple[int | slice, Inputs]]:
         # One sequence a batch: int8 products scale by their whole input, so in a larger batch a
         # text's neighbours would move its score.
+        for row, sequence in self.sequences(texts):
+            yield row, self.padded([sequence])
+
+    def sequences(self, texts: Sequence[str]) -> Iterator[tuple[int, list[int]]]:
+        """Yield all of each text's ids, at most `limit` at a time, with the text's row."""
         for row, ids in enumerate(map(self.ids, texts)):
             for start in range(0, len(ids) or 1, self.limit):
-                yield row, self._padded([ids[start : start + self.limit]])
+                yield row, ids[start : start + self.limit]
 
     def token_slices(self, inputs: Inputs) -> list[slice]:
         width = inputs["mask"].shape[1]
@@ -47,7 +52,8 @@ class SequenceTokenizer(Tokenizer):
             for row, length in enumerate(inputs["mask"].sum(axis=1))
         ]
 
-    def _padded(self, sequences: list[list[int]]) -> Inputs:
+    def padded(self, sequences: list[list[int]]) -> Inputs:
+        """Return one batch of sequences, each between the special ids."""
         # A network needs at least one token, so an empty sequence gets the padding id.
         complete = [[*self.prefix, *sequence, *self.suffix] or [0] for sequence in sequences]
         ids = np.zeros((len(complete), max(map(len, complete))), np.int64)
