@@ -169,7 +169,9 @@ def _batches(
 
 def _forward(network: nn.Module, inputs: Inputs) -> list[Tensor]:
     tensors = {name: _on_device(array) for name, array in inputs.items()}
-    with torch.autocast(_device().type, torch.bfloat16, enabled=_has_bf16()):
+    # On a GPU, autocast would run a recurrent layer in float16, where small gradients vanish.
+    exact = has_gpu() and any(isinstance(part, nn.RNNBase) for part in network.modules())
+    with torch.autocast(_device().type, torch.bfloat16, enabled=_has_bf16() and not exact):
         return [output.float() for output in network(**tensors)]
 
 
