@@ -5,10 +5,12 @@ import pytest
 import torch
 import transformers
 
-from comity import InputError
-from comity.training import loop
+from comity import Classifier, InputError
+from comity.training import loop, train
 from comity.training.fidelity import checked_export
 from comity.training.networks.transformer import TransformerNetwork, load_encoder
+from comity.training.settings import settings_from
+from comity.training.unexported import Unexported
 from learning import assert_learned, examples
 from samples import labelled_rows, write_csv
 
@@ -116,3 +118,25 @@ def test_a_tokenizer_that_scoring_cannot_reproduce_is_refused(comity, tmp_path):
     encoder = ["--architecture", "transformer", "--encoder", tiny_encoder("albert", tmp_path)]
     ran = comity("train", write_csv("in.csv", rows), "-o", "model", *encoder, code=1)
     assert "cannot reproduce this encoder's tokenizer" in ran.err and not Path("model").exists()
+
+
+def test_scoring_on_the_gpu_reads_long_texts_as_the_export_does(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "_has_bf16", lambda: False)
+    network, tokenizer = tiny_network("bert", tmp_path)
+    texts = [*TEXTS[:70], " ".join(TEXTS[:60]), ""]
+    assert len(tokenizer.ids(texts[-2])) > 2 * tokenizer.limit
+    exported = checked_export(network, tokenizer, TEXTS, int8=False)
+    unexported = Unexported(network, tokenizer)
+    assert unexported.logits(texts) == pytest.approx(exported.logits(texts), abs=1e-3)
+    assert unexported.logits([]).shape == (0, exported.label_count)
+
+
+def test_a_transformer_trained_on_a_gpu_is_saved_as_its_export(tmp_path, monkeypatch):
+    monkeypatch.setattr(train, "has_gpu", lambda: True)
+    given = {"architecture": "transformer", "encoder": tiny_encoder("bert", tmp_path), "epochs": 6}
+    trained = train.train(settings_from(given | {"learning_rate": 3e-3}), examples(), examples())
+    assert isinstance(trained.quickest, Unexported)
+    trained.save(tmp_path / "model")
+    saved = Classifier(tmp_path / "model").predict_proba(TEXTS)
+    assert saved.std() > 0.2
+    assert np.abs(saved - trained.probabilities(TEXTS)).mean() < 0.03
