@@ -1,4 +1,4 @@
-FROM python:3.12-slim
+FROM python:3.14-slim
 COPY pyproject.toml README.md LICENSE /build/
 COPY src /build/src
 RUN pip install --no-cache-dir "/build[serve]" && rm -r /build && useradd --create-home comity

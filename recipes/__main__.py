@@ -19,6 +19,7 @@ from recipes.vocabulary.grams import gram_vectors
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m recipes", description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of tables")
+    parser.add_argument("--previous", type=Path, required=True, help="the last default model")
     parser.add_argument("--glove", type=Path, help="GloVe as text (glove.txt in the work folder)")
     parser.add_argument("--dictionaries", type=Path, default=Recipe.dictionaries)
     parser.add_argument("--settings", type=Path, default=Path(__file__).with_name("settings.toml"))
@@ -27,7 +28,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     settings = tomllib.loads(options.settings.read_text(encoding="utf-8"))
     options.work.mkdir(parents=True, exist_ok=True)
-    recipe = Recipe(settings, options.data, options.work, options.glove, options.dictionaries)
+    recipe = Recipe(
+        settings, options.data, options.work, options.previous, options.glove, options.dictionaries
+    )
     students = networks.transformer, networks.gru, networks.trigram, packed
     steps: dict[str, Callable[[], object]] = {
         "corpus": lambda: corpus(recipe),

@@ -7,16 +7,17 @@ import pandas as pd
 from comity.scoring.text.steps import TextStep, apply_steps, reading_steps
 from comity.scoring.text.words import splitting_lexicon
 from recipes.corpus import copy_key, corpus, reserved_keys
+from recipes.sampling import draw, shortness
 from recipes.settings import Recipe
-from recipes.unlabelled import unlabelled_rows
+from recipes.vocabulary.counts import word_counts
 from recipes.vocabulary.lexicon import lexicon
-from recipes.written import written_rows, written_validation
+from recipes.written import written_rows
 
 _TEXTS_AT_ONCE = 1000
 
 
 def pool(recipe: Recipe) -> pd.DataFrame:
-    """Return the corpus, the written rows, and the unlabelled rows that are made from both.
+    """Return all of Jigsaw, a draw of each other source, the written rows and lone words.
 
     A text that is longer than a window is replaced by its excerpt.
     """
@@ -47,11 +48,23 @@ def read(recipe: Recipe, texts: pd.Series) -> pd.DataFrame:
 
 
 def _pool(recipe: Recipe) -> pd.DataFrame:
-    rows = pd.concat([corpus(recipe), written_rows(recipe)], ignore_index=True)
-    made = unlabelled_rows(recipe, rows[rows.split == "train"]).assign(split="train")
-    settled = reserved_keys(recipe).union(copy_key(rows.text), copy_key(written_validation().text))
-    keys = copy_key(made.text)
-    rows = pd.concat([rows, made[~keys.isin(settled) & ~keys.duplicated()]], ignore_index=True)
+    rows = corpus(recipe)
+    parts = [rows[rows.source == "jigsaw"]]
+    for source, count in recipe.settings["pool"]["rows"].items():
+        some = rows[(rows.source == source) & (rows.split == "train")]
+        odds = shortness(some) * (some.suspicion**0.3).mask(some.toxic >= 0.5, 0.8)
+        parts.append(draw(some, odds, count, recipe.seed).drop(columns="chance"))
+    rows = pd.concat([*parts, written_rows(recipe), _lone_words(recipe)], ignore_index=True)
     fits = rows.text.str.len() <= recipe.settings["pool"]["longest"]
-    rows = rows.assign(text=rows.text.where(fits, rows.excerpt), spans=rows.spans.where(fits))
-    return rows.drop(columns="excerpt")
+    return rows.assign(text=rows.text.where(fits, rows.excerpt), spans=rows.spans.where(fits))
+
+
+def _lone_words(recipe: Recipe) -> pd.DataFrame:
+    """Return words by themselves, as people send them in chat, and the sources seldom have."""
+    words = word_counts(recipe).query("seen >= 6")
+    words = words[words.index.str.isalpha()]
+    need = words.used / 2 + 2 * (words.disguised - words.used)
+    texts = need.nlargest(recipe.settings["pool"]["lone_words"]).index.to_series()
+    settled = reserved_keys(recipe).union(copy_key(written_rows(recipe).text))
+    texts = texts[~copy_key(texts).isin(settled)]
+    return pd.DataFrame({"text": texts, "excerpt": texts, "source": "lone_words", "split": "train"})

@@ -19,6 +19,8 @@ class Recipe:
     settings: dict[str, Any]
     data: Path
     work: Path
+    previous: Path
+    """The folder of the last release's default model."""
     glove: Path | None = None
     """GloVe's Common Crawl vectors as text, if not `glove.txt` in the work folder."""
     dictionaries: Path = Path("/usr/share/dict")

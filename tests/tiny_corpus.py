@@ -14,8 +14,16 @@ import wordfreq
 
 import recipes
 import tiny_languages
+from comity.scoring.scorers import Cascade
+from comity.scoring.storage.folder import write_folder
 from comity.scoring.text.language import TABLE
+from comity.scoring.text.windows import Windows
 from comity.server.perspective.attributes import LABELS as ATTRIBUTES
+from comity.training.calibrate import uncalibrated_manifest
+from comity.training.export import export
+from comity.training.loop import Schedule, fit
+from comity.training.networks.transformer import TransformerNetwork, load_encoder
+from recipes.fitting import as_examples
 from recipes.settings import LABELS, Recipe
 
 PLAIN = "the page needs a source and we can discuss this part on friday thanks for your edit people"
@@ -46,11 +54,9 @@ def write_tables(folder, rng):
     marked = marked.assign(text="idiot " + marked.text, toxic=1.0, insult=1.0)
     more = [
         comments(300, rng, "cad"),
-        comments(300, rng, "gab_hate"),
+        comments(300, rng, "dynahate"),
         comments(60, rng, "cooking", 0),
     ]
-    sentences = comments(90, rng, "goemotions", 0).text.to_numpy().reshape(-1, 6)
-    more.append(comments(15, rng, "goemotions", 0).assign(text=list(map(". ".join, sentences))))
     scored = comments(200, rng, "bluesky")
     attributes = {label: name for name, label in ATTRIBUTES.items()}  # Some labels have two.
     scores = {name: 0.02 + 0.8 * scored[label] for label, name in attributes.items()}
@@ -80,29 +86,34 @@ def write_encoder(folder):
     return str(folder)
 
 
+def write_previous(folder, encoder, rng):
+    """Write a last release's model, with one small transformer on both sides of its cascade."""
+    rows = as_examples(comments(800, rng, "jigsaw"), LABELS)
+    pretrained, tokenizer = load_encoder(encoder, 64)
+    pretrained.pooler = None
+    network = TransformerNetwork(pretrained, len(LABELS), head="mean-max", dropout=0, blames=True)
+    fit(network, tokenizer, lambda _: rows, Schedule(epochs=8, learning_rate=1e-2))
+    scorer = export(network, tokenizer)
+    cascade = Cascade(scorer, scorer, [0.5] * len(LABELS), threshold=0.001)
+    write_folder(folder, uncalibrated_manifest(rows, [], Windows(900), cascade), "")
+    return folder
+
+
 def tiny_settings(encoder):
     settings = tomllib.loads((Path(recipes.__file__).parent / "settings.toml").read_text("utf-8"))
     settings["corpus"] |= {"written": 300, "held_out": 0.2, "reserved": ["jigsaw_test.parquet"]}
     settings["vocabulary"] |= {"list": "small", "rows": 400, "rated": 600, "never_misspelt": 50}
-    settings["pool"] |= {"lone_words": 20, "sentences": 50, "swaps": 200}
+    counts = dict.fromkeys(["cad", "dynahate", "cooking", "toxic_spans"], 200)
+    settings["pool"] |= {"lone_words": 20, "rows": counts}
     settings["lessons"] |= dict.fromkeys(
         ["disguised", "buried", "identities", "endings", "foreign"], 30
     )
     settings["lessons"]["languages"] = ["sv"]
-    teachers = settings["teachers"]
-    teachers["encoder"] |= {"name": encoder, "frozen_layers": 0, "rows": {"jigsaw": 900}}
-    student = settings["students"]["transformer"]
-    student["encoder"] = encoder
-    for network in (teachers["encoder"], student):
-        network["schedule"] = {"epochs": 6, "learning_rate": 1e-2, "batch_size": 32}
-    for network in (teachers["recurrent"], settings["students"]["gru"]):
-        network["shape"] = {"width": 16, "hidden": 8}
-    for network in (
-        teachers["recurrent"],
-        settings["students"]["gru"],
-        settings["students"]["trigram"],
-    ):
-        network["schedule"] = {"epochs": 3, "learning_rate": 1e-2, "batch_size": 48}
+    students = settings["students"]
+    students["transformer"]["encoder"] = encoder
+    students["gru"]["shape"] = {"width": 16, "hidden": 8}
+    for network in students.values():
+        network["schedule"] = {"epochs": 4, "learning_rate": 1e-2, "batch_size": 48}
     return settings
 
 
@@ -121,10 +132,13 @@ def tiny_recipe(folder):
     for size in ("large", "insane"):
         (folder / f"american-english-{size}").write_text("idiom\nVernon\nscud\n")
     settings = tiny_settings(write_encoder(folder / "encoder"))
+    previous = write_previous(folder / "previous", folder / "encoder", rng)
     tiny_languages.write_tables(folder / "data")
     encoder = tiny_languages.write_encoder(folder / "multilingual", WORDS)
     tiny_languages.shrink(settings["multilingual"], encoder)
     (folder / "work").mkdir()
     shutil.copy(TABLE, folder / "work")  # It takes minutes to build, however small the corpus.
     (folder / "settings.toml").write_text(tomli_w.dumps(settings))
-    return Recipe(settings, folder / "data", folder / "work", folder / "glove.txt", folder)
+    return Recipe(
+        settings, folder / "data", folder / "work", previous, folder / "glove.txt", folder
+    )

@@ -52,14 +52,15 @@ def write_encoder(folder, english_words):
 def shrink(settings, encoder):
     """Change the `multilingual` table of the settings in place."""
     settings |= {
+        "encoder": encoder,
+        "borrowed_vectors": encoder,
         "languages": list(PLAIN),
+        "frozen_layers": 0,
         "held_out": 0.2,
         "common_words": {"en": 100},
+        "rows": {"rated": 1600, "translated": 80, "jigsaw": 800},
         "written_shares": dict.fromkeys(PLAIN, 1),
+        "schedule": {"epochs": 2, "learning_rate": 5e-3, "batch_size": 32},
+        "parts": [{"foreign": 1, "english": 1, "written": count} for count in (40, 0)],
     }
-    schedule = {"epochs": 3, "learning_rate": 5e-3, "batch_size": 32}
-    for network in ("teacher", "student"):
-        settings[network] |= {"encoder": encoder, "frozen_layers": 0, "schedule": schedule}
-    settings["teacher"] |= {"written": 40, "rows": {"rated": 900, "jigsaw": 400}}
-    settings["lessons"] |= {"english": 300, "written": 40, "words": 30, "swaps": 100}
     settings["calibration"]["english_rows"] = {"jigsaw": 200}

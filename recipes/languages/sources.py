@@ -7,7 +7,6 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TypeVar
 
 import pandas as pd
 import wordfreq
@@ -15,7 +14,6 @@ from anyascii import anyascii
 
 Vocabulary = dict[str, float]
 """Each word's share of running text."""
-Word = TypeVar("Word")
 
 LISTS = tomllib.loads(Path(__file__).with_name("lists.toml").read_text("utf-8"))
 # How many words each language brings. One with a script of its own needs few, or none.
@@ -41,7 +39,7 @@ def is_validation(text: str) -> bool:
     return zlib.crc32(text.encode()) % 5 == 0
 
 
-def top(shares: Mapping[Word, float], count: int) -> list[Word]:
+def top[Word](shares: Mapping[Word, float], count: int) -> list[Word]:
     return heapq.nlargest(count, shares, shares.__getitem__)
 
 

@@ -7,14 +7,13 @@ raters, so the two scales are then made to meet at each label's threshold.
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
+from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
 from comity.metrics.calibration import fit_sigmoid
 from comity.scoring.scorers import Network
 from comity.scoring.storage.manifest import Calibration
 from comity.scoring.text.any_script import tidy
-from recipes.multilingual.lessons import lessons
 from recipes.multilingual.rows import english_rows, foreign_rows
 from recipes.sampling import draw
 from recipes.settings import LABELS, Recipe
@@ -28,10 +27,7 @@ def validation_rows(recipe: Recipe, network: Network) -> pd.DataFrame:
 
     def make() -> pd.DataFrame:
         settings = recipe.settings["multilingual"]["calibration"]
-        rated = foreign_rows(recipe).query("split == 'validation' and not pair")
-        pairs = lessons(recipe).query("split == 'validation'").assign(source="pairs", pair=True)
-        pairs[LABELS] = expit(pairs[LABELS])
-        parts = [pd.concat([rated, pairs]).assign(chance=1.0)]
+        parts = [foreign_rows(recipe).query("split == 'validation'").assign(chance=1.0)]
         english = english_rows(recipe).query("split == 'validation'")
         for source, count in settings["english_rows"].items():
             some = english[english.source == source]

@@ -1,12 +1,19 @@
-"""The parts of the multilingual teacher and student."""
+"""Tuning a small multilingual encoder. It is aligned across languages, so what it learns in one
+carries over to the others."""
 
-from typing import Any
-
+import numpy as np
+import pandas as pd
 import torch
 from torch import Tensor, nn
+from transformers import AutoModel
 
+from comity.examples import Examples
 from comity.training.builders import output_layer
 from comity.training.networks.transformer import TransformerNetwork, load_encoder
+from recipes.fitting import as_examples, train
+from recipes.multilingual import vocabulary
+from recipes.multilingual.rows import training_rows
+from recipes.multilingual.written import written_rows
 from recipes.settings import LABELS, Recipe
 
 
@@ -49,13 +56,37 @@ class KindsOfToxic(nn.Module):
         return torch.cat([toxic, -terms.logsumexp(0)], 1)
 
 
-def untrained(recipe: Recipe, settings: dict[str, Any]) -> TransformerNetwork:
-    """Return the network as it is before tuning, still with all of its encoder's pieces."""
+def untrained(recipe: Recipe) -> TransformerNetwork:
+    """Return the network as it is before tuning."""
+    settings = recipe.settings["multilingual"]
     torch.manual_seed(recipe.seed)
-    encoder, _ = load_encoder(settings["encoder"], recipe.settings["multilingual"]["tokens"])
+    encoder, _ = load_encoder(settings["encoder"], settings["tokens"])
     encoder.pooler = None
     network = TransformerNetwork(encoder, len(LABELS), head="mean-max", dropout=0.1)
     network.freeze(settings["frozen_layers"])
     output_layer(network).bias.data = torch.tensor([-0.5, -3, -0.5, -2.5, 0, -1])
     network.head.append(KindsOfToxic())
+    ids = vocabulary.original_ids(recipe)
+    pretrained, borrowed = (
+        model.get_input_embeddings().weight.detach()[ids]
+        for model in (encoder, AutoModel.from_pretrained(settings["borrowed_vectors"]))
+    )
+    encoder.set_input_embeddings(TunedVectors(pretrained, borrowed, settings["own_numbers"]))
+    return network
+
+
+def trained(recipe: Recipe) -> TransformerNetwork:
+    """Return the tuned network. It makes one pass, in `epochs` parts with a checkpoint each."""
+    settings = recipe.settings["multilingual"]
+    network, schedule = untrained(recipe), settings["schedule"]
+
+    def epoch(number: int) -> Examples:
+        part = settings["parts"][number]
+        rows = training_rows(recipe).iloc[number :: schedule["epochs"]]
+        share = np.where(rows.language == "en", part["english"], part["foreign"])
+        rows = rows[np.linspace(0, 1, len(rows), endpoint=False) < share]
+        written = written_rows(recipe, part["written"], recipe.seed + number)
+        return as_examples(pd.concat([rows, written]), LABELS)
+
+    train(recipe, "multilingual", network, vocabulary.tokenizer(recipe), epoch, schedule)
     return network

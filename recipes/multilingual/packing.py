@@ -8,8 +8,7 @@ from torch import Tensor, nn
 
 from comity.scoring.scorers import Network
 from comity.training.export import export
-from recipes.multilingual import vocabulary
-from recipes.multilingual.student import trained_student
+from recipes.multilingual import network, vocabulary
 from recipes.settings import Recipe
 
 _SAMPLE = 60_000
@@ -46,7 +45,7 @@ def packed(recipe: Recipe) -> Network:
     settings, tokenizer = recipe.settings["multilingual"], vocabulary.tokenizer(recipe)
 
     def onnx() -> bytes:
-        tuned = trained_student(recipe).cpu()
+        tuned = network.trained(recipe)
         vectors = tuned.encoder.get_input_embeddings()
         with torch.no_grad():
             table = vectors(torch.arange(len(vectors.pretrained)))

@@ -47,8 +47,7 @@ def _definition_file(recipe: Recipe) -> Path:
 def _lower_case_pieces(recipe: Recipe) -> dict[str, tuple[int, float]]:
     """Map pieces to their id and log chance. One known only with capitals, such as a German noun,
     lends its vector to its lower-case form."""
-    encoder = recipe.settings["multilingual"]["student"]["encoder"]
-    original: Any = AutoTokenizer.from_pretrained(encoder)
+    original: Any = AutoTokenizer.from_pretrained(recipe.settings["multilingual"]["encoder"])
     listed = json.loads(original.backend_tokenizer.to_str())["model"]["vocab"]
     pieces: dict[str, tuple[int, float]] = {}
     for number, (piece, chance) in sorted(

@@ -20,7 +20,6 @@ from recipes.teachers.targets import targets
 from recipes.vocabulary.counts import word_counts
 
 _HARMLESS, _FOREIGN = -4.5, -6.5  # Logits.
-_OWN_GROUPS = ("jigsaw", "written", "toxic_spans", "sentences", "swaps", "lone_words")
 
 
 def lessons(recipe: Recipe) -> pd.DataFrame:
@@ -54,12 +53,14 @@ def epochs(recipe: Recipe, reading: str, settings: dict[str, Any]) -> Callable[[
 def _lessons(recipe: Recipe) -> pd.DataFrame:
     rows = pool(recipe).drop(columns=LABELS).join([targets(recipe), readings(recipe)])
     rows = rows[rows.split == "train"]
-    own_group = rows.source.isin(_OWN_GROUPS)
+    own_group = rows.source.isin(["jigsaw", "dynahate", "written", "lone_words", "toxic_spans"])
     harmless = rows.source.isin(recipe.settings["corpus"]["harmless_sources"])
     rows["group"] = rows.source.where(own_group, "others").mask(harmless, "harmless")
     marked = rows[rows.spans.notna()]
     for reading, steps in text_steps(recipe).items():
-        moved = list(map(_moved_spans, [steps] * len(marked), marked.text, marked.spans))
+        moved = list(
+            map(_moved_spans, [steps] * len(marked), marked.text, marked.spans, strict=True)
+        )
         rows[f"{reading}_spans"] = pd.Series(moved, marked.index, dtype=object)
     added = _variants(recipe, rows)
     added = added[~copy_key(added.text).isin(reserved_keys(recipe))]
@@ -81,8 +82,7 @@ def _variants(recipe: Recipe, rows: pd.DataFrame) -> pd.DataFrame:
     settings, rng = recipe.settings["lessons"], random.Random(recipe.seed)
     worst, lengths = rows[LABELS].max(axis=1), rows.text.str.len()
     short = lengths.between(3, 160)
-    real = ~rows.group.isin(["lone_words", "swaps"])
-    polite = rows[(worst < _HARMLESS) & lengths.between(15, 160) & real]
+    polite = rows[(worst < _HARMLESS) & lengths.between(15, 160) & (rows.group != "lone_words")]
     words = word_counts(recipe)
 
     def varied(

@@ -6,22 +6,33 @@ from torch import nn
 
 from comity.scoring.scorers import Network
 from comity.scoring.tokenizers.grams import GramTokenizer
+from comity.scoring.tokenizers.lexicon import LexiconTokenizer
 from comity.training.builders import output_layer
 from comity.training.export import export
 from comity.training.fidelity import checked_export
+from comity.training.networks.gru import GruNetwork
 from comity.training.networks.transformer import TransformerNetwork, load_encoder
 from comity.training.networks.trigram import TrigramNetwork
-from recipes.embeddings import WordsAndGrams, folded
+from recipes.embeddings import NarrowedGlove, WordsAndGrams, folded
 from recipes.fitting import train
 from recipes.settings import LABELS, Recipe
 from recipes.students.lessons import epochs
-from recipes.teachers.recurrent import trained_gru
+from recipes.teachers.previous import transformer_weights
 from recipes.vocabulary.grams import gram_vectors
+from recipes.vocabulary.lexicon import lexicon, row_vectors
 
 
 def gru(recipe: Recipe) -> Network:
     settings = recipe.settings["students"]["gru"]
-    network, tokenizer = trained_gru(recipe, "gru", settings, epochs(recipe, "corrected", settings))
+    torch.manual_seed(recipe.seed)
+    tokenizer = LexiconTokenizer(lexicon(recipe), limit=settings["tokens"])
+    network = GruNetwork(1, len(LABELS), **settings["shape"])
+    table = NarrowedGlove(row_vectors(recipe), settings["shape"]["width"], settings["dropout"])
+    network.table = table
+    output_layer(network).bias.data.fill_(-3)
+    epoch = epochs(recipe, "corrected", settings)
+    train(recipe, "gru", network, tokenizer, epoch, settings["schedule"])
+    network.table = folded(table)
     return export(_unsoftened(recipe, network), tokenizer)
 
 
@@ -42,12 +53,15 @@ def trigram(recipe: Recipe, features: int | None = None) -> Network:
 
 
 def transformer(recipe: Recipe) -> Network:
+    """Return the last release's transformer, trained further on the targets."""
     settings = recipe.settings["students"]["transformer"]
     torch.manual_seed(recipe.seed)
     encoder, tokenizer = load_encoder(settings["encoder"], settings["tokens"])
     encoder.pooler = None
     network = TransformerNetwork(encoder, len(LABELS), head="mean-max", dropout=0, blames=True)
-    output_layer(network).bias.data.fill_(-1.5)
+    network.load_state_dict(transformer_weights(recipe))
+    for parameter in output_layer(network).parameters():
+        parameter.data /= recipe.settings["lessons"]["temperature"]
     epoch = epochs(recipe, "corrected", settings)
     train(recipe, "transformer", network, tokenizer, epoch, settings["schedule"])
     return checked_export(_unsoftened(recipe, network), tokenizer, epoch(0).texts)

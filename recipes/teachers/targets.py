@@ -7,11 +7,10 @@ from scipy.special import expit, logit
 from comity.metrics.calibration import fit_sigmoid
 from recipes.pool import pool
 from recipes.settings import LABELS, Recipe
-from recipes.teachers.encoder import BROAD, OUTPUTS, encoder_logits
 from recipes.teachers.linear import linear_logits
-from recipes.teachers.recurrent import recurrent_logits
+from recipes.teachers.previous import previous_logits
 
-_TEACHERS = {"linear": linear_logits, "recurrent": recurrent_logits, "encoder": encoder_logits}
+_TEACHERS = {"linear": linear_logits, "previous": previous_logits}
 _MOST_IF_HARMLESS, _MOST_IF_OTHER_ABUSE = -4.5, -2.0
 
 
@@ -21,18 +20,15 @@ def targets(recipe: Recipe) -> pd.DataFrame:
 
 
 def opinion(recipe: Recipe, teacher: str) -> pd.DataFrame:
-    """Return a teacher's logits for the pool, with NaN for those that it does not give."""
-
-    def make() -> pd.DataFrame:
-        logits = _TEACHERS[teacher](recipe)
-        return pd.DataFrame(logits, columns=OUTPUTS[: logits.shape[1]])
-
-    return recipe.table(f"{teacher}_logits", make).reindex(columns=OUTPUTS)
+    """Return a teacher's logits for the pool, with NaN in the rows that it did not read."""
+    return recipe.table(
+        f"{teacher}_logits", lambda: pd.DataFrame(_TEACHERS[teacher](recipe), columns=LABELS)
+    )
 
 
 def _calibrated(rows: pd.DataFrame, logits: pd.DataFrame) -> pd.DataFrame:
-    """Put a teacher's six labels on the scale of Wikipedia's raters."""
-    held = (rows.split == "validation") & (rows.source == "jigsaw")
+    """Put a teacher's logits on the scale of Wikipedia's raters."""
+    held = rows.split == "validation"
     logits = logits.copy()
     for label in LABELS:
         truth, column = rows[label][held].to_numpy(), logits[label][held].to_numpy()
@@ -41,26 +37,17 @@ def _calibrated(rows: pd.DataFrame, logits: pd.DataFrame) -> pd.DataFrame:
     return logits
 
 
-def _mean(opinions: dict[str, pd.DataFrame], weights: dict[str, float]) -> pd.DataFrame:
-    """Return the weighted mean of those teachers that gave each logit."""
-    known = {name: opinions[name].notna() * weight for name, weight in weights.items()}
-    return sum(opinions[name].fillna(0) * known[name] for name in known) / sum(known.values())
-
-
 def _targets(recipe: Recipe) -> pd.DataFrame:
     rows, settings = pool(recipe), recipe.settings["targets"]
-    opinions = {name: _calibrated(rows, opinion(recipe, name)) for name in _TEACHERS}
-    parts = []
-    kinds = rows.source.where(rows.source.isin(settings), "others")
-    for name in settings:
-        some = kinds == name
-        mean = _mean(opinions, settings[name]["weights"])[some]
-        logits = mean[LABELS].copy()
-        for label, broad in BROAD.items():
-            logits[label] += settings[name]["broad"] * (mean[broad] - mean[label]).fillna(0)
-        given = rows[LABELS][some].where(rows.split == "train", axis=0)
-        parts.append(logits + settings[name]["given"] * (given - expit(logits)).fillna(0))
-    logits = _within_certain_labels(recipe, rows, pd.concat(parts).sort_index())
+    previous, linear = (_calibrated(rows, opinion(recipe, name)) for name in ("previous", "linear"))
+    logits = previous + settings["linear"] * (linear - previous).fillna(0)
+    error = (rows[LABELS].where(rows.split == "train", axis=0) - expit(logits)).fillna(0)
+    # The teachers know Jigsaw well, so its labels only nudge them. Elsewhere the labels lead.
+    nudged = logits + settings["jigsaw_nudge"] * error
+    led = logit((expit(logits) + settings["given_share"] * error).clip(1e-6, 1 - 1e-6))
+    logits = _within_certain_labels(
+        recipe, rows, nudged.where(rows.source == "jigsaw", led, axis=0)
+    )
     subtypes = logits[["threat", "insult", "identity_hate"]].max(axis=1)
     return logits.assign(toxic=np.maximum(logits.toxic, subtypes)).astype(np.float32)
 

@@ -33,7 +33,7 @@ class Examples:
     def __len__(self) -> int:
         return len(self.texts)
 
-    def take(self, rows: NDArray[np.intp]) -> "Examples":
+    def take(self, rows: NDArray[np.intp]) -> Examples:
         """Return the given rows."""
         return Examples(
             [self.texts[row] for row in rows],

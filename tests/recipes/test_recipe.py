@@ -1,13 +1,16 @@
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
 from comity import Classifier
+from comity.scoring.storage.folder import read_folder
 from recipes import fitting
 from recipes.__main__ import main
 from recipes.corpus import corpus
 from recipes.multilingual import written
 from recipes.settings import LABELS
+from recipes.students import networks
 from recipes.students.lessons import lessons
 from tiny_corpus import MARKERS, tiny_recipe
 from tiny_languages import INSULTS, PLAIN
@@ -19,6 +22,7 @@ def run(recipe, output):
     folder = recipe.dictionaries
     paths = {
         "data": recipe.data,
+        "previous": recipe.previous,
         "glove": recipe.glove,
         "dictionaries": folder,
         "settings": folder / "settings.toml",
@@ -67,6 +71,15 @@ def test_written_rows_fill_every_language_and_leave_out_test_texts(recipe, model
     assert len(texts) > 8_000
     assert not texts.str.contains(r"[{}|]").any()
     assert not texts.str.fullmatch(r"idiota\W*").any()
+
+
+def test_the_transformer_starts_as_the_last_release_left_it(recipe, monkeypatch):
+    monkeypatch.setattr(networks, "train", lambda *arguments: None)
+    monkeypatch.setattr(networks, "epochs", lambda *arguments: lambda _: Mock(texts=[POLITE]))
+    texts = [POLITE, *(f"{marker} {POLITE}" for marker in MARKERS.values())]
+    before = read_folder(recipe.previous).scorer.costly.logits(texts)
+    assert before.std() > 1
+    assert networks.transformer(recipe).logits(texts) == pytest.approx(before, abs=0.3)
 
 
 def test_no_student_learns_from_a_test_or_validation_text(recipe, models):

@@ -1,9 +1,10 @@
 import gzip
 import json
-import sys
 import zipfile
 from pathlib import Path
 
+import fasttext
+import numpy as np
 import pytest
 import torch
 
@@ -12,6 +13,7 @@ from comity.training import loop, vectors
 from comity.training.builders import build
 from comity.training.settings import WORD_NETWORKS, settings_from
 from comity.training.splits import fold_numbers, sample
+from comity.training.word2vec import learn_vectors
 from learning import assert_learned, examples
 from samples import labelled_rows, write_csv
 
@@ -77,18 +79,41 @@ def test_vectors_in_each_format(tmp_path):
 
 
 def test_fasttexts_binary_file_gives_vectors_for_unseen_words(tmp_path):
-    fasttext = pytest.importorskip("gensim.models.fasttext")
-    binary = fasttext.FastText([["idiot", "page"]] * 5, vector_size=4, bucket=50)
-    fasttext.save_facebook_model(binary, str(tmp_path / "cc.bin"))
-    assert vectors.read_vectors(tmp_path / "cc.bin", {"idiots"}, "fasttext")["idiots"].shape == (4,)
+    (tmp_path / "text").write_text("idiot page\n" * 20)
+    # With under ten threads, fastText leaves some of its first vectors unset.
+    binary = fasttext.train_unsupervised(
+        str(tmp_path / "text"), dim=4, bucket=50, thread=12, verbose=0
+    )
+    binary.save_model(str(tmp_path / "cc.bin"))
+    found = vectors.read_vectors(tmp_path / "cc.bin", {"idiots"}, "fasttext")
+    assert found["idiots"].tolist() == binary["idiots"].tolist() != [0] * 4
 
 
-def test_only_word2vec_needs_gensim(comity, labelled, monkeypatch):
-    for name in ("gensim", "gensim.models"):
-        monkeypatch.setitem(sys.modules, name, None)
-    command = ["train", labelled, "-o", "model", "--architecture", "ffnn", "--epochs", 1]
-    comity(*command, "--threads", 1)
-    assert "pip install gensim" in comity(*command, "--representation", "word2vec", code=1).err
+@pytest.mark.parametrize("line_end", [b"", b"\n"])
+def test_word2vecs_binary_file_is_read_and_a_cut_one_refused(tmp_path, line_end):
+    rows = {"idiot": [1, 2], "café": [2.5, -4], "page": [3, 4]}
+    lines = [f"{word} ".encode() + np.array(row, "<f4").tobytes() for word, row in rows.items()]
+    path = tmp_path / "news.bin"
+    path.write_bytes(b"3 2\n" + line_end.join(lines))
+    found = vectors.read_vectors(path, {"café", "page", "other"}, "word2vec")
+    assert {word: row.tolist() for word, row in found.items()} == {
+        "café": [2.5, -4],
+        "page": [3, 4],
+    }
+    path.write_bytes(path.read_bytes()[:-11])
+    with pytest.raises(InputError, match="not a file of word2vec vectors"):
+        vectors.read_vectors(path, {"page"}, "word2vec")
+
+
+def test_word2vec_puts_words_with_the_same_neighbours_together():
+    rng = np.random.default_rng(0)
+    topics = [[f"{topic}{number}" for number in range(60)] for topic in "abc"]
+    texts = [rng.choice(topics[row % 3], 12).tolist() for row in range(3000)]
+    learned = learn_vectors(texts, 16, seed=0)
+    for word, vector in learned.items():
+        others = learned.keys() - {word}
+        assert min(others, key=lambda o: np.linalg.norm(learned[o] - vector))[0] == word[0]
+    assert (learn_vectors(texts, 16, seed=0)["a0"] == learned["a0"]).all()
 
 
 def test_a_named_download_is_taken_from_the_cache(comity, labelled, monkeypatch, tmp_path):

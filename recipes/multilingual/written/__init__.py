@@ -25,7 +25,7 @@ _ENDINGS = ["", "", "", "", ".", ".", "!", "!!", "..", " 😂", " 😡", " :)", 
 
 
 def written_rows(recipe: Recipe, count: int, seed: int) -> pd.DataFrame:
-    """Return about `count` rows of language, text and labels, shared out among the languages."""
+    """Return about `count` rows of text and labels, shared out among the languages."""
     shares = recipe.settings["multilingual"]["written_shares"]
     harmless = foreign_rows(recipe).query("split == 'train' and toxic < 0.05")
     harmless = harmless[harmless.text.str.len() < 70]
@@ -35,15 +35,15 @@ def written_rows(recipe: Recipe, count: int, seed: int) -> pd.DataFrame:
         rows += _rows(language, real, round(count * share / sum(shares.values())), rng)
     english = english_written_rows(recipe)
     english = english.sample(frac=1, random_state=seed).head(round(count * _ENGLISH))
-    english = english.assign(text=english.text.map(tidy), language="en")
-    table = pd.concat([pd.DataFrame(rows), english]).drop_duplicates("text")
-    return without_reserved(recipe, table[["language", "text", *LABELS]])
+    table = pd.concat([pd.DataFrame(rows), english.assign(text=english.text.map(tidy))])
+    # A short sentence may happen to be a test set's too.
+    keys = _letters(table.text)
+    return table.loc[~keys.isin(_reserved(recipe)) & ~table.text.duplicated(), ["text", *LABELS]]
 
 
-def without_reserved(recipe: Recipe, rows: pd.DataFrame) -> pd.DataFrame:
-    """Return the made-up rows, less any that happens to be a test set's too."""
+def _reserved(recipe: Recipe) -> set[str]:
     tested = pd.read_parquet(recipe.data / "languages_test.parquet", columns=["text"]).text
-    return rows[~_letters(rows.text).isin(set(_letters(tested[tested.str.len() < 200])))]
+    return set(_letters(tested[tested.str.len() < 200]))
 
 
 def _letters(texts: pd.Series) -> pd.Series:
@@ -77,4 +77,4 @@ def _rows(
         if rng.random() < _WITHOUT_ACCENTS:
             text = re.sub("(?<=[a-z])[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
         labels = dict.fromkeys(LABELS, 0.0) | kinds[kind]["labels"]
-        yield {"language": language, "text": tidy(text), **labels}
+        yield {"text": tidy(text), **labels}

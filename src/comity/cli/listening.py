@@ -20,7 +20,7 @@ KEY_VARIABLE = "COMITY_API_KEY"
 class Listening:
     """Where to listen, and whom to answer."""
 
-    address: "Address"
+    address: Address
     keys: list[str]
     hosts: list[str]
 

@@ -98,7 +98,7 @@ def run(options: argparse.Namespace) -> None:
         announce(listener)
         try:
             Server(app).serve_until_stopped(listener)
-        except (KeyboardInterrupt, SystemExit):  # The usual ways to end a review.
+        except KeyboardInterrupt, SystemExit:  # The usual ways to end a review.
             _show(outcome(review, model.policy), command)
 
 

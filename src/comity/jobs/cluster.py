@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import ray
 from ray.exceptions import RayError, RayTaskError
@@ -17,8 +17,6 @@ from comity.scoring.inputs import batches
 from comity.scoring.results import Verdicts
 from comity.scoring.storage.folder import locate
 
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 _RETRIES = 5
 
 
@@ -55,7 +53,7 @@ class Cluster:
         actor: Any = ray.remote(num_cpus=1, max_restarts=-1, max_task_retries=_RETRIES)(Worker)
         self._pool = ActorPool([actor.remote() for _ in range(self._size)])
 
-    def run(
+    def run[Item, Outcome](
         self, work: Callable[[Classifier, Item], Outcome], items: Iterable[Item]
     ) -> Iterator[tuple[int, Outcome]]:
         """Yield each item's index and the outcome of `work` on it, as each finishes."""

@@ -70,9 +70,7 @@ def run_job(
     return tally
 
 
-def _scored(
-    tables: list[Table], judge: Judge
-) -> Generator[tuple[Table, Chunk, ScoredRows], None, None]:
+def _scored(tables: list[Table], judge: Judge) -> Generator[tuple[Table, Chunk, ScoredRows]]:
     """Yield every chunk in order, while another thread scores the next ones."""
     fields = list(map(text_column, tables))
     waiting: deque[tuple[Table, Chunk, RowTexts, Future[Verdicts]]] = deque()

@@ -65,7 +65,7 @@ class Tally:
             found.append((float(top[row]), label, table.at(places[row]), rows.texts[row]))
         self.add(Tally(self.labels, worst=found))
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: Tally) -> None:
         for name in _COUNTS:
             setattr(self, name, getattr(self, name) + getattr(other, name))
         self.actions = {action: self.actions[action] + other.actions[action] for action in ACTIONS}

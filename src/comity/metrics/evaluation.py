@@ -18,7 +18,7 @@ from comity.scoring.arrays import Indices
 class Evaluation:
     summary: Summary
     policy: dict[str, Shares]
-    groups: dict[str, "Evaluation"]
+    groups: dict[str, Evaluation]
 
     def as_dict(self) -> dict[str, Any]:
         """Return the summary's fields, with `policy` and any `groups` beside them."""

@@ -8,7 +8,7 @@ from copy import copy
 from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,8 +26,6 @@ from comity.scoring.policy.screening import Findings, Screen
 from comity.scoring.results import Result, Span, Verdicts
 from comity.scoring.storage.folder import BUNDLED, fingerprint, load_pipeline, locate
 from comity.scoring.storage.manifest import Manifest
-
-T = TypeVar("T")
 
 _BATCH = 400_000  # Characters that a thread takes at once.
 _LEAST_BATCH = 2_000
@@ -85,19 +83,19 @@ class Classifier:
         """The rules that choose each text's action."""
         return self._policy
 
-    def with_thresholds(self, thresholds: float | Mapping[str, float]) -> "Classifier":
+    def with_thresholds(self, thresholds: float | Mapping[str, float]) -> Classifier:
         """Return a classifier that shares this one's model, with some thresholds changed."""
         changed = copy(self)
         changed._thresholds = _resolved(thresholds, self.thresholds)
         return changed
 
-    def with_policy(self, policy: PolicySource) -> "Classifier":
+    def with_policy(self, policy: PolicySource) -> Classifier:
         """Return a classifier that shares this one's model, with another policy."""
         changed = copy(self)
         changed._adopt(load_policy(policy, self.manifest))
         return changed
 
-    def with_threads(self, threads: int | None) -> "Classifier":
+    def with_threads(self, threads: int | None) -> Classifier:
         """Return a classifier that shares this one's model, and scores on that many threads."""
         changed = copy(self)
         changed._set_threads(threads)
@@ -147,7 +145,7 @@ class Classifier:
     def __repr__(self) -> str:
         return f"Classifier({self.name!r})"
 
-    def __copy__(self) -> "Classifier":
+    def __copy__(self) -> Classifier:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         return twin
@@ -182,7 +180,7 @@ class Classifier:
             self.labels, scores, self.fired(scores), supported, found.languages, *decided
         )
 
-    def _in_threads(self, work: Callable[[list[str]], T], texts: Iterable[str]) -> list[T]:
+    def _in_threads[T](self, work: Callable[[list[str]], T], texts: Iterable[str]) -> list[T]:
         least = _LEAST_BATCH if self._model.is_costly else 25 * _LEAST_BATCH
         # Several parts a thread, since a screened model spends far longer on some than on others.
         parts = divided(texts, 4 * self.threads if self.threads > 1 else 1, least, _BATCH)

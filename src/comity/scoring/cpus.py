@@ -15,7 +15,7 @@ def available_cpus(cgroup: Path = _CGROUP) -> int:
     for names in _QUOTA_FILES:
         try:
             quota, period = (int(n) for name in names for n in (cgroup / name).read_text().split())
-        except (OSError, ValueError):  # No such file, or "max".
+        except OSError, ValueError:  # No such file, or "max".
             continue
         if quota > 0:
             return min(count, math.ceil(quota / period))

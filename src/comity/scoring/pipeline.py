@@ -81,7 +81,7 @@ class Pipeline:
 
     def route(
         self, texts: Sequence[str], language: str | None = None, found: Detection | None = None
-    ) -> list[tuple["Pipeline", list[Reading]]]:
+    ) -> list[tuple[Pipeline, list[Reading]]]:
         """Return each pipeline whose steps below must read some of the texts, and what it reads."""
         if not self._routed:
             return [(self, [(row, 0, len(text)) for row, text in enumerate(texts)])]

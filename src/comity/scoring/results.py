@@ -61,10 +61,12 @@ class Verdicts:
             labels[row] = tuple(compress(self.labels, fired))
         scores = map(dict, map(zip, repeat(self.labels), self.scores.tolist()))
         flags = flagged.tolist(), self.supported.tolist()
-        return map(Result, scores, labels, *flags, self.languages, self.actions, self.rules)
+        return map(
+            Result, scores, labels, *flags, self.languages, self.actions, self.rules, strict=True
+        )
 
     @classmethod
-    def joined(cls, parts: Sequence["Verdicts"]) -> "Verdicts":
+    def joined(cls, parts: Sequence[Verdicts]) -> Verdicts:
         """Return the rows of one or more parts, in order."""
         return cls(
             parts[0].labels,

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 import pyjson5
 from pydantic import BaseModel, ValidationError
@@ -13,8 +13,6 @@ from starlette.requests import ClientDisconnect, Request
 
 from comity.server.limits import DEFAULT_LIMITS, Limits
 from comity.server.refusal import Refusal, abandoned, overloaded
-
-M = TypeVar("M", bound=BaseModel)
 
 JSON = "application/json"
 MAX_DEPTH = 16
@@ -97,7 +95,7 @@ def parse(body: bytes) -> dict[str, Any]:
     return value
 
 
-def validated(shape: type[M], body: dict[str, Any]) -> M:
+def validated[M: BaseModel](shape: type[M], body: dict[str, Any]) -> M:
     try:
         return shape.model_validate(body)
     except ValidationError as error:

@@ -29,7 +29,7 @@ class Address:
     port: int
 
     @classmethod
-    def resolve(cls, host: str, port: int) -> "Address":
+    def resolve(cls, host: str, port: int) -> Address:
         if not 0 <= port <= 65535:
             raise InputError(f"--port must be from 0 to 65535, not {port}")
         try:

@@ -41,7 +41,7 @@ class Workers:
         self._stopped, self._running = _SPAWN.Pipe(duplex=False)
         self._supervisor = threading.Thread(target=self._replace_the_dead, daemon=True)
 
-    def __enter__(self) -> "Workers":
+    def __enter__(self) -> Workers:
         try:
             self._start(self._count)
         except BaseException:

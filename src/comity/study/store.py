@@ -21,6 +21,7 @@ REVISION = 2
 """Of the training methods. A result that names none is of the first."""
 _REVISED = {
     ("preparation", "robust"): "robust only normalised text",
+    ("representation", "word2vec"): "gensim learned the word2vec vectors",
     ("head", "stacked"): "stacked lacked DistilBERT's and XLNet's dense layer",
 }
 
@@ -83,7 +84,7 @@ class RunFolder:
         """Return a stored result, or None if it has yet to be made."""
         try:
             stored: dict[str, Any] = json.loads((self.path / f"{name}.json").read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return None
         if stored.pop("format", FORMAT) > FORMAT:
             raise InputError(f"{self.path} is from a newer release; upgrade Comity")

@@ -21,13 +21,13 @@ class Transposed:
     path: FieldPath = (ITEM,)
 
     @classmethod
-    def of(cls, source: Source) -> "Transposed | None":
+    def of(cls, source: Source) -> Transposed | None:
         content = next(source.utf8(MAX_ROW_BYTES + 1))
         if len(content) > MAX_ROW_BYTES or not content.lstrip().startswith(b"{"):
             return None
         try:
             rows = _rows(simplejson.loads(content, parse_float=Decimal, allow_nan=True))
-        except (ValueError, ArithmeticError, RecursionError):
+        except ValueError, ArithmeticError, RecursionError:
             return None  # The reader of documents says what is wrong, and where.
         return cls(rows) if rows else None
 

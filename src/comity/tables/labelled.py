@@ -49,7 +49,7 @@ class _Sheet:
     texts: list[str] | None
     text_columns: list[int]
 
-    def take(self, rows: list[int]) -> "_Sheet":
+    def take(self, rows: list[int]) -> _Sheet:
         cells = [[column[row] for row in rows] for column in self.cells]
         return replace(self, places=[self.places[row] for row in rows], cells=cells)
 

@@ -44,7 +44,7 @@ class Location:
     def __repr__(self) -> str:
         return f"Location({str(self)!r})"
 
-    def __truediv__(self, name: str) -> "Location":
+    def __truediv__(self, name: str) -> Location:
         if not self.remote:
             return Location(str(Path(self.address, name)))
         return Location(object_store.child(self.address, quote(name, "/=")))
@@ -65,7 +65,7 @@ class Location:
     def name(self) -> str:
         return PurePosixPath(unquote(str(self))).name if self.remote else Path(self.address).name
 
-    def absolute(self) -> "Location":
+    def absolute(self) -> Location:
         return (
             self if self.remote or self.standard else Location(str(Path(self.address).absolute()))
         )
@@ -90,7 +90,7 @@ class Location:
             return object_store.is_folder(self.address)
         return not self.standard and Path(self.address).is_dir()
 
-    def contents(self) -> dict[str, "Location"]:
+    def contents(self) -> dict[str, Location]:
         """Return the files below a folder, by their names relative to it, in order."""
         if not self.remote:
             return {name: self / name for name in sorted(_files_below(Path(self.address)))}

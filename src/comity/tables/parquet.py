@@ -110,7 +110,7 @@ class Parquet(Table):
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except (KeyboardInterrupt, SystemExit, ComityError):
+        except KeyboardInterrupt, SystemExit, ComityError:
             raise
         except BaseException as error:  # The library reports some damage as a panic.
             raise InputError(f"{self.name} is not a readable Parquet file: {error}") from error

@@ -44,12 +44,14 @@ def write_scored_parquet(
     ]
     kinds, added = [field.type for field in fields], [_TYPES[kind] for kind in ours.values()]
     metadata = _metadata(list(layouts), ours)
-    schema = Schema([*fields, *map(Field, ours, added)], metadata=metadata)
+    schema = Schema([*fields, *map(Field, ours, added, strict=True)], metadata=metadata)
 
     def batches() -> Iterator[RecordBatch]:
         for table, chunk, columns in parts:
             theirs = [_array(chunk, *each) for each in zip(layouts[table], kinds, strict=True)]
-            yield RecordBatch.from_arrays([*theirs, *map(Array, columns, added)], schema=schema)
+            yield RecordBatch.from_arrays(
+                [*theirs, *map(Array, columns, added, strict=True)], schema=schema
+            )
 
     _write(path, schema, batches())
 
@@ -79,7 +81,9 @@ def _fields(table: Table) -> list[Field]:
                 found.update(map(_kind, chunk.column(place)))
         if all("text" in found for found in kinds):
             break
-    return list(map(Field, table.columns, (_common_type(found - {"null"}) for found in kinds)))
+    return list(
+        map(Field, table.columns, (_common_type(found - {"null"}) for found in kinds), strict=True)
+    )
 
 
 def _kind(cell: Any) -> str:

@@ -47,5 +47,5 @@ def extended(record: str, members: str) -> str:
 def decoded(json: bytes) -> Any:
     try:
         return _decode(json)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return decode_leniently(json.decode())

@@ -89,7 +89,7 @@ class Records(Table):
                 return RecordChunk(
                     places, block.lines, [*map(split_fields, block.lines)], self.columns
                 )
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             pass  # Some line needs a closer look.
         chunk = RecordChunk([], [], [], self.columns)
         for place, line in zip(places, block.lines, strict=True):

@@ -32,9 +32,9 @@ def write_records(
     with create(path) as file:
         for records, columns in chunks:
             # All of a chunk's additions in one call: [{"a": 1}, {"a": 2}], and then cut apart.
-            ours = msgspec.json.encode(list(map(our_part, *columns)))
+            ours = msgspec.json.encode(list(map(our_part, *columns, strict=True)))
             members = msgspec.json.format(ours, indent=0).decode()[2:-2].split("}, {")
             file.write(later if started else first)
-            file.write(encoded(list(map(extended, records, members)), later))
+            file.write(encoded(list(map(extended, records, members, strict=True)), later))
             started = True
         file.write(end if started else b"" if lines else b"[]\n")

@@ -6,10 +6,10 @@ import gzip
 import io
 import lzma
 import re
-import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
+from compression import zstd
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
@@ -18,11 +18,6 @@ from typing import IO, Any
 
 from comity.errors import InputError
 from comity.tables.limits import CHUNK_BYTES, MAX_ROW_BYTES, TOO_LONG
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 WRITTEN_COMPRESSIONS = (".gz", ".zst", ".zstd")
 COMPRESSIONS = (*WRITTEN_COMPRESSIONS, ".zip", ".bz2", ".xz")

@@ -48,7 +48,7 @@ class Chunk(ABC):
         """Return a column's cells as Python values."""
 
     @abstractmethod
-    def take(self, rows: list[int]) -> "Chunk":
+    def take(self, rows: list[int]) -> Chunk:
         """Return the given rows."""
 
 
@@ -57,7 +57,7 @@ class ColumnChunk(Chunk):
     columns: list[list[Any]]
 
     @classmethod
-    def of_rows(cls, places: list[int], rows: list[Row]) -> "ColumnChunk":
+    def of_rows(cls, places: list[int], rows: list[Row]) -> ColumnChunk:
         return cls(places, list(map(list, zip(*rows, strict=True))))
 
     def column(self, index: int) -> list[Any]:

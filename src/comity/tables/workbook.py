@@ -79,7 +79,7 @@ class Workbook(Table):
         for sheet in (values, formulas):
             sheet.reset_dimensions()  # Some programs state them wrongly.
         for cells, typed in zip(values.rows, formulas.values, strict=True):
-            yield list(map(self._shown, cells, typed))
+            yield list(map(self._shown, cells, typed, strict=True))
 
     def _shown(self, cell: Any, typed: Any) -> Any:
         """Return what a cell shows, given also what was typed into it."""

@@ -3,10 +3,12 @@
 import gzip
 import sys
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import repeat, takewhile
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
+import fasttext
 import numpy as np
 import pooch
 
@@ -14,6 +16,7 @@ from comity.errors import InputError, UnavailableError
 from comity.scoring.arrays import Floats
 from comity.scoring.tokenizers.vocabulary import tokens
 from comity.training.settings import Settings
+from comity.training.word2vec import learn_vectors
 
 DOWNLOADS = {
     "glove-cc": "https://nlp.stanford.edu/data/glove.840B.300d.zip",
@@ -29,12 +32,7 @@ def vectors_for(settings: Settings, words: Sequence[str], texts: Sequence[str]) 
         rng = np.random.default_rng(settings.seed)
         known = dict(zip(words, rng.uniform(-0.05, 0.05, (len(words), _WIDTH)), strict=True))
     elif settings.representation == "word2vec" and not settings.vectors:
-        sentences = list(map(tokens, texts))
-        # One worker, or the same seed would not give the same vectors.
-        learned = _gensim("learning word2vec vectors").Word2Vec(
-            sentences, vector_size=_WIDTH, min_count=1, workers=1, seed=settings.seed
-        )
-        known = {word: learned.wv[word] for word in words if word in learned.wv}
+        known = learn_vectors(list(map(tokens, texts)), _WIDTH, settings.seed)
     else:
         path = Path(settings.vectors or _download(settings.representation))
         known = read_vectors(path, {*words, *map(str.lower, words)}, settings.representation)
@@ -48,41 +46,34 @@ def read_vectors(path: Path, wanted: set[str], kind: str) -> dict[str, Floats]:
     """Return the wanted words' vectors from a GloVe, fastText or word2vec file."""
     if not path.is_file():
         raise UnavailableError(f"there is no file of vectors at {path}")
+    binary = _fasttext_binary if kind == "fasttext" else _word2vec_binary
     try:
-        found = dict(
-            _binary(path, wanted, kind) if ".bin" in path.suffixes else _text(path, wanted)
-        )
-    except UnavailableError:
-        raise
-    except (ValueError, OSError, EOFError, NotImplementedError, zipfile.BadZipFile) as error:
+        found = dict((binary if ".bin" in path.suffixes else _text)(path, wanted))
+    except (ValueError, OSError, EOFError, zipfile.BadZipFile) as error:
         raise InputError(f"{path} is not a file of {kind} vectors: {error}") from error
     if not found:
         raise InputError(f"{path} has a vector for none of the training words")
     return found
 
 
-def _gensim(purpose: str) -> Any:
-    try:
-        import gensim.models
-    except ModuleNotFoundError as error:
-        raise UnavailableError(
-            f"{purpose} needs gensim, which the train extra leaves out from Python 3.14: "
-            "run pip install gensim, or give --vectors a text file of vectors"
-        ) from error
-    return gensim.models
+def _fasttext_binary(path: Path, wanted: set[str]) -> Iterator[tuple[str, Floats]]:
+    model = fasttext.load_model(str(path))
+    return ((word, model.get_word_vector(word)) for word in wanted)
 
 
-def _binary(path: Path, wanted: set[str], kind: str) -> Mapping[str, Floats]:
-    models = _gensim(f"reading {path.name}")
-    if kind == "fasttext":
-        stored = models.fasttext.load_facebook_vectors(str(path))
-    else:
-        stored = models.KeyedVectors.load_word2vec_format(str(path), binary=True)
-    return {word: stored[word] for word in wanted if word in stored}
+def _word2vec_binary(path: Path, wanted: set[str]) -> Iterator[tuple[str, Floats]]:
+    """After a line of two counts, each word is followed by a space and its 32-bit numbers."""
+    keys = {word.encode(): word for word in wanted}
+    with _opened(path) as file:
+        count, width = map(int, file.readline(100).split())
+        for _ in range(count):
+            word = b"".join(takewhile(lambda byte: byte not in b" ", map(file.read, repeat(1))))
+            vector = np.frombuffer(file.read(4 * width), "<f4").reshape(width)
+            if word.strip() in keys:
+                yield keys[word.strip()], vector
 
 
 def _text(path: Path, wanted: set[str]) -> Iterator[tuple[str, Floats]]:
-    # Not gensim's reader: it holds all two million words, and fails on GloVe's with spaces.
     keys, width = {word.encode(): word for word in wanted}, 0
     with _opened(path) as lines:
         for number, line in enumerate(lines, 1):

@@ -105,7 +105,7 @@ def _run_fits(written: str, meant: str, *, loose: bool, strict: bool, at_edge: b
         return may_swap and one.isascii()
 
     if len(written) <= len(meant):
-        return len(written) == len(meant) and all(map(stands_for, written, meant))
+        return len(written) == len(meant) and all(map(stands_for, written, meant, strict=True))
     if len(written) < _STRETCHED and not at_edge and meant not in _RARELY_DOUBLED:
         return False
     if strict and len(meant) == 1 and not at_edge and shape(meant) not in "aeiou":

@@ -25,7 +25,7 @@ class Scorer(ABC):
         return estimates
 
     @property
-    def children(self) -> Sequence["Scorer"]:
+    def children(self) -> Sequence[Scorer]:
         return ()
 
     @property
@@ -35,7 +35,7 @@ class Scorer(ABC):
             raise ValueError(f"the parts of a {self.type} scorer have {sorted(counts)} labels")
         return counts.pop()
 
-    def walk(self) -> Iterator["Scorer"]:
+    def walk(self) -> Iterator[Scorer]:
         """Yield this scorer and every one below it."""
         yield self
         for child in self.children:

@@ -56,7 +56,7 @@ def read_folder(folder: Path) -> Manifest:
 def _naming_damage(folder: Path) -> Iterator[None]:
     try:
         yield
-    except (ModelError, MemoryError):
+    except ModelError, MemoryError:
         raise
     except Exception as error:  # The errors of the libraries that read the files share no base.
         raise _damaged(folder, f"{MANIFEST} is not valid ({error!r})") from error
@@ -80,7 +80,7 @@ def check_destination(folder: Path) -> None:
         raise InputError(f"{folder} is a file; choose a folder for the model")
     try:
         ours = {MANIFEST, CARD, *json.loads((folder / MANIFEST).read_bytes())["checksums"]}
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         ours = set()
     if others := sorted({path.name for path in folder.iterdir()} - ours):
         raise InputError(f"{folder} holds {others[0]}, no part of a model; choose a new folder")

@@ -96,7 +96,7 @@ class Manifest:
         if labels != self.labels or self.scorer.label_count > len(labels):
             raise ValueError(f"the scorer and its corrections must give {len(self.labels)} labels")
 
-    def for_language(self, language: str) -> "Manifest":
+    def for_language(self, language: str) -> Manifest:
         """Return the model that the `language_scorers` entry for a language makes."""
         entry = next(each for each in self.language_scorers if language in each.languages)
         shifted = np.add(entry.calibration.intercepts, entry.shifts.get(language, 0)).tolist()

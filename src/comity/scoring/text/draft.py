@@ -53,7 +53,7 @@ class Draft:
                 for edit in ((match.start(), match.start(1), ""), (match.end(1), match.end(), ""))
             )
 
-    def extract(self, pattern: re.Pattern[str], new: str, into: "Draft") -> None:
+    def extract(self, pattern: re.Pattern[str], new: str, into: Draft) -> None:
         """Replace each match, and add the pattern's only group to `into` as a line of its own."""
         parts = pattern.split(self.text)
         if len(parts) == 1:
@@ -67,12 +67,12 @@ class Draft:
             into.origin = np.concatenate([into.origin, self.origin[sources]])
             self.replace(pattern, new)
 
-    def append(self, other: "Draft") -> None:
+    def append(self, other: Draft) -> None:
         self.text += other.text
         if self.origin is not None and other.origin is not None:
             self.origin = np.concatenate([self.origin, other.origin])
 
-    def empty_copy(self) -> "Draft":
+    def empty_copy(self) -> Draft:
         """Return an empty draft, which tracks its origin if this one does."""
         return Draft("", None if self.origin is None else self.origin[:0])
 

@@ -30,7 +30,7 @@ class Lexicon:
     """
 
     @classmethod
-    def load(cls, path: Path) -> "Lexicon":
+    def load(cls, path: Path) -> Lexicon:
         with np.load(path) as stored:
             words = stored["words"].tobytes().decode().split()
             return cls(words, stored["rows"], stored["used"], stored["disguised"])

@@ -90,7 +90,7 @@ class GramTokenizer(AlignedTokenizer):
 
     def token_slices(self, inputs: Inputs) -> list[slice]:
         starts = inputs["blocks"][:, 0] * BLOCK
-        return list(map(slice, starts, starts + inputs["sizes"][:, 0].astype(np.intp)))
+        return list(map(slice, starts, starts + inputs["sizes"][:, 0].astype(np.intp), strict=True))
 
     def _inputs(self, texts: Sequence[str], *, skip_known: bool) -> Inputs:
         words = split_words(texts)
