@@ -18,6 +18,7 @@ from recipes.settings import LABELS, Recipe
 _PLACEHOLDER = re.compile(
     r"^RT |@\w+:?|\[(URL|USER|NAME|RELIGION)\]|\bURL\b|https?://\S+|www\.[\w-]+\.\S+"
 )
+_PROBABLY_HARMLESS = 0.1
 
 
 def corpus(recipe: Recipe) -> pd.DataFrame:
@@ -26,6 +27,15 @@ def corpus(recipe: Recipe) -> pd.DataFrame:
     A label is NaN where the source does not give it. `spans` are the words that raters blamed.
     """
     return recipe.table("corpus", lambda: _with_excerpts(recipe, _joined(recipe)))
+
+
+def with_mild_rows_harmless(recipe: Recipe, rows: pd.DataFrame) -> pd.DataFrame:
+    """Guess `toxic` for the hate sources' rows that are neither hateful nor rude.
+
+    With no harmless rows from those sources, their style would look toxic.
+    """
+    mild = rows.source.isin(recipe.settings["corpus"]["hate_sources"]) & (rows.rudeness < 0.15)
+    return rows.assign(toxic=rows.toxic.mask(mild & rows.toxic.isna(), _PROBABLY_HARMLESS))
 
 
 def copy_key(texts: pd.Series) -> pd.Series:

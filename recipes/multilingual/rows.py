@@ -7,11 +7,9 @@ import pandas as pd
 
 from comity import Classifier
 from comity.scoring.text.any_script import tidy
-from recipes.corpus import corpus
+from recipes.corpus import corpus, with_mild_rows_harmless
 from recipes.sampling import draw
 from recipes.settings import LABELS, Recipe
-
-_PROBABLY_HARMLESS = 0.1
 
 
 def foreign_rows(recipe: Recipe) -> pd.DataFrame:
@@ -37,11 +35,8 @@ def foreign_rows(recipe: Recipe) -> pd.DataFrame:
 
 def english_rows(recipe: Recipe) -> pd.DataFrame:
     """Return the English corpus, with an excerpt for each text."""
-    rows = corpus(recipe)
-    # With no harmless rows from the hate sources, their style would look toxic.
-    mild = rows.source.isin(recipe.settings["corpus"]["hate_sources"]) & (rows.rudeness < 0.15)
-    toxic = rows.toxic.mask(mild & rows.toxic.isna(), _PROBABLY_HARMLESS)
-    return rows.assign(toxic=toxic, text=rows.excerpt, language="en", pair=False)
+    rows = with_mild_rows_harmless(recipe, corpus(recipe))
+    return rows.assign(text=rows.excerpt, language="en", pair=False)
 
 
 def training_rows(recipe: Recipe) -> pd.DataFrame:

@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from comity.metrics.calibration import fit_sigmoid
+from recipes.corpus import with_mild_rows_harmless
 from recipes.pool import pool
 from recipes.settings import LABELS, Recipe
 from recipes.teachers.linear import linear_logits
@@ -41,7 +42,8 @@ def _targets(recipe: Recipe) -> pd.DataFrame:
     rows, settings = pool(recipe), recipe.settings["targets"]
     previous, linear = (_calibrated(rows, opinion(recipe, name)) for name in ("previous", "linear"))
     logits = previous + settings["linear"] * (linear - previous).fillna(0)
-    error = (rows[LABELS].where(rows.split == "train", axis=0) - expit(logits)).fillna(0)
+    given = with_mild_rows_harmless(recipe, rows)[LABELS].where(rows.split == "train", axis=0)
+    error = (given - expit(logits)).fillna(0)
     # The teachers know Jigsaw well, so its labels only nudge them. Elsewhere the labels lead.
     nudged = logits + settings["jigsaw_nudge"] * error
     led = logit((expit(logits) + settings["given_share"] * error).clip(1e-6, 1 - 1e-6))
