@@ -4,7 +4,7 @@ import multiprocessing
 import pickle
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -103,8 +103,9 @@ def test_pickles_small_and_survives_a_fork(model):
     assert len(pickle.dumps(strict)) < 2000
     assert pickle.loads(pickle.dumps(strict)).thresholds == strict.thresholds
     expected = model.predict_proba(TEXTS * 20)
-    with multiprocessing.get_context("fork").Pool(2) as pool:
-        for scores in pool.map_async(model.predict_proba, [TEXTS * 20] * 2).get(120):
+    # Not a Pool, which ends its workers by a signal that Ray, once started, makes them catch.
+    with ProcessPoolExecutor(2, multiprocessing.get_context("fork")) as pool:
+        for scores in pool.map(model.predict_proba, [TEXTS * 20] * 2, timeout=120):
             np.testing.assert_allclose(scores, expected, atol=1e-4)
 
 

@@ -100,8 +100,8 @@ def load_encoder(name: str, limit: int, texts: Sequence[str] = ()) -> tuple[Any,
 
     The tokenizer is checked against the encoder's own on some of `texts`.
     """
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    logging.disable_progress_bar()
+    logging.set_verbosity_error()
     try:
         config = _without_dropout(AutoConfig.from_pretrained(name))
         encoder = AutoModel.from_pretrained(
