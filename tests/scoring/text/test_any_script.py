@@ -12,6 +12,7 @@ from comity.scoring.text.any_script import tidy, tidy_with_origin
         ("Que\u0301 di\u0301a", "qué día"),
         ("İyi günler", "iyi günler"),
         ("Ｔｒｏｔｔｅｌ ﾊﾞｶ", "trottel バカ"),
+        ("今天 🆃🅾🅽🆃🅾 🅕🅔🅞 ⒡⒠⒪ ᴛᴏɴᴛᴏ", "今天 tonto feo feo tonto"),
         ("Trot\u200btel ду\u00adрак", "trottel дурак"),
         ("t\u0336o\u0336n\u0336t\u0336o\u0336", "tonto"),
         ("du T r o t t e l", "du trottel"),

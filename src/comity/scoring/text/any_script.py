@@ -15,6 +15,10 @@ _Rule = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
 _UNSEEN = re.compile(
     "[\u034f\u115f\u1160\u3164\uffa0\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\u0640\u064b-\u0652]"
 )
+# The names of letters such as 🅰, ⒜ and ᴀ, which Unicode's own normal forms leave disguised.
+_STYLED_LETTER = re.compile(
+    r"(?:(?:NEGATIVE \w+|PARENTHESIZED) LATIN \w+ LETTER|LATIN LETTER SMALL CAPITAL) (\w)"
+)
 _LATIN_TWINS, _CYRILLIC_TWINS = "aceopxykmtbhijs", "асеорхукмтвніјѕ"
 _TO_LATIN = str.maketrans(_CYRILLIC_TWINS + "αεικνορτυχ", _LATIN_TWINS + "aeikvoptux")
 _TO_CYRILLIC = str.maketrans(_LATIN_TWINS + "uαεκορτχ036@", _CYRILLIC_TWINS + "иаекортхозба")
@@ -39,6 +43,8 @@ class _Plain(dict[int, str]):
             plain = " "
         elif unicodedata.category(character) in ("Cc", "Cf", "Cs") or _UNSEEN.match(character):
             plain = ""
+        elif styled := _STYLED_LETTER.fullmatch(unicodedata.name(character, "")):
+            plain = styled[1].lower()
         else:
             plain = "'" if character in "‘’ʼ" else unicodedata.normalize("NFKC", character).lower()
         self[code] = plain
