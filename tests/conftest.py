@@ -11,6 +11,7 @@ from comity.cli.main import main
 from samples import labelled_rows, write_csv
 
 os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # Threads that spin make training crawl on shared cores.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

@@ -29,7 +29,8 @@ def written_rows(recipe: Recipe, count: int, seed: int) -> pd.DataFrame:
     shares = recipe.settings["multilingual"]["written_shares"]
     harmless = foreign_rows(recipe).query("split == 'train' and toxic < 0.05")
     harmless = harmless[harmless.text.str.len() < 70]
-    rng, rows = random.Random(seed), []
+    rng = random.Random(seed)
+    rows: list[dict[str, Any]] = []
     for language, share in shares.items():
         real = harmless.text[harmless.language == language].tolist()
         rows += _rows(language, real, round(count * share / sum(shares.values())), rng)

@@ -30,5 +30,5 @@ def action_shares(rows: Examples, actions: Array) -> dict[str, Shares]:
         held, blocked = weights[actions != "allow"].sum(), weights[actions == "block"].sum()
         return Shares(float(held) / total, float(blocked) / total)
 
-    kinds = {"abusive": abusive, "harmless": harmless, "all": True}
+    kinds = {"abusive": abusive, "harmless": harmless, "all": np.ones_like(abusive)}
     return {name: shares(rows.weights.astype(np.float64) * kind) for name, kind in kinds.items()}

@@ -115,7 +115,7 @@ def predict_by_length(
     order, size = np.argsort(lengths, kind="stable"), 512 if has_gpu() else 64
     batches = (order[at : at + size] for at in range(0, len(order), size))
     logits = [_forward(network, encode(batch))[0] for batch in batches]
-    return torch.cat(logits).cpu().numpy()[np.argsort(order)]
+    return torch.cat(logits).cpu().numpy().take(np.argsort(order), axis=0)
 
 
 def has_gpu() -> bool:

@@ -3,7 +3,7 @@
 import gzip
 import sys
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import repeat, takewhile
 from pathlib import Path
 from typing import IO
@@ -11,6 +11,7 @@ from typing import IO
 import fasttext
 import numpy as np
 import pooch
+from numpy.typing import NDArray
 
 from comity.errors import InputError, UnavailableError
 from comity.scoring.arrays import Floats
@@ -28,6 +29,7 @@ _WIDTH = 100  # Of vectors that are learned here; gensim's default, which the pa
 
 def vectors_for(settings: Settings, words: Sequence[str], texts: Sequence[str]) -> Floats:
     """Return a row for padding, then one for each word. A word with no vector starts at zero."""
+    known: Mapping[str, NDArray[np.floating]]
     if settings.representation == "scratch":
         rng = np.random.default_rng(settings.seed)
         known = dict(zip(words, rng.uniform(-0.05, 0.05, (len(words), _WIDTH)), strict=True))
@@ -67,7 +69,9 @@ def _word2vec_binary(path: Path, wanted: set[str]) -> Iterator[tuple[str, Floats
     with _opened(path) as file:
         count, width = map(int, file.readline(100).split())
         for _ in range(count):
-            word = b"".join(takewhile(lambda byte: byte not in b" ", map(file.read, repeat(1))))
+            word = b"".join(
+                takewhile(lambda byte: byte not in (b" ", b""), map(file.read, repeat(1)))
+            )
             vector = np.frombuffer(file.read(4 * width), "<f4").reshape(width)
             if word.strip() in keys:
                 yield keys[word.strip()], vector

@@ -76,7 +76,7 @@ class TrigramNetwork(nn.Module):
         steps = weights.abs().amax(0) / _WEIGHT_LEVELS
         levels = ((vectors / _VECTOR_STEP).round() + _ZERO_POINT).to(torch.uint8)
         inputs = embedding(trigrams, levels).flatten(1)
-        found = _IntegerProduct.apply(inputs, (weights / steps).round().to(torch.int8))  # type: ignore[no-untyped-call]
+        found = _IntegerProduct.apply(inputs, (weights / steps).round().to(torch.int8))
         return found, steps * _VECTOR_STEP
 
 
