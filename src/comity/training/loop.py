@@ -115,7 +115,8 @@ def predict_by_length(
     order, size = np.argsort(lengths, kind="stable"), 512 if has_gpu() else 64
     batches = (order[at : at + size] for at in range(0, len(order), size))
     logits = [_forward(network, encode(batch))[0] for batch in batches]
-    return torch.cat(logits).cpu().numpy().take(np.argsort(order), axis=0)
+    by_length: Floats = torch.cat(logits).cpu().numpy()
+    return by_length[np.argsort(order)]
 
 
 def has_gpu() -> bool:

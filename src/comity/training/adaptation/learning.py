@@ -157,6 +157,6 @@ def _commonest(hashes: Hashes) -> Hashes:
 def _matrix(found: Features, hashes: Hashes, rows: int) -> Matrix:
     """Return (rows, hashes), without the n-grams that are not among the sorted `hashes`."""
     columns = np.searchsorted(hashes, found.hashes)
-    known = np.append(hashes, -1)[columns] == found.hashes
+    known = np.append(hashes, np.int64(-1))[columns] == found.hashes
     cells = found.values[known].astype(np.float64), (found.rows[known], columns[known])
     return sparse.csr_array(cells, shape=(rows, len(hashes)))
