@@ -53,7 +53,7 @@ def _fitted(
     recipe: Recipe, manifest: Manifest, quick: Scorer, held: Validation
 ) -> tuple[Manifest, pd.Series]:
     """Fit all that rests on the scores. `quick` gives the same logits as the manifest's scorer."""
-    calibration = thresholds.calibration(replace(manifest, scorer=quick), held)
+    calibration = thresholds.calibration(recipe, replace(manifest, scorer=quick), held)
     manifest = replace(manifest, calibration=calibration)
     scores = held.scores(replace(manifest, scorer=quick))
     flags = thresholds.flag_thresholds(recipe, scores, held)

@@ -14,15 +14,29 @@ from recipes.settings import LABELS, Recipe
 
 _THRESHOLDS = np.arange(10, 91) / 100
 _BLAME_THRESHOLDS = np.arange(2, 14) / 20
-# Jigsaw's abuse is mostly swearing, and its hate slurs, so these labels answer to others too.
-_OTHER_GROUPS = {"toxic": "communities", "insult": "communities", "identity_hate": "hate"}
+# Jigsaw's abuse is mostly swearing, and its hate slurs, so these labels answer to a share of others.
+_OTHERS = {
+    "toxic": ("communities", 0.5),
+    "insult": ("communities", 0.15),
+    "identity_hate": ("hate", 0.5),
+}
 
 
-def calibration(manifest: Manifest, held: Validation) -> Calibration:
-    """Fit to Jigsaw's rows, the only ones with all six labels and abuse at its natural rate."""
-    rows = held.rows.query("group == 'jigsaw'")
-    logits, weights = held.logits(manifest).loc[rows.index], np.ones(len(rows))
-    fits = [fit_sigmoid(rows[name].to_numpy(), logits[name].to_numpy(), weights) for name in LABELS]
+def calibration(recipe: Recipe, manifest: Manifest, held: Validation) -> Calibration:
+    """Fit to Jigsaw's rows, the only ones with all six labels and abuse at its natural rate.
+
+    Its raters passed much mild abuse, so for `toxic` the other communities' count too.
+    """
+    rows, logits, fits = held.rows, held.logits(manifest), []
+    jigsaw, others = rows.group == "jigsaw", (rows.group == "communities") & rows.toxic.notna()
+    share = recipe.settings["package"]["others_in_calibration"]
+    mixed = jigsaw * (1 - share) + others * share * jigsaw.sum() / others.sum()
+    for label in LABELS:
+        weight = mixed if label == "toxic" else jigsaw
+        columns = (
+            each[weight > 0].to_numpy(float) for each in (rows[label], logits[label], weight)
+        )
+        fits.append(fit_sigmoid(*columns))
     return Calibration(*zip(*fits, strict=True))
 
 
@@ -34,9 +48,10 @@ def flag_thresholds(recipe: Recipe, scores: pd.DataFrame, held: Validation) -> l
         jigsaw = rows[rows.group == "jigsaw"]
         # A rare label has so few rows that one can move the peak, so scores count as labels too.
         merit = _f1(jigsaw.assign(truth=(jigsaw.truth + jigsaw.score) / 2))
-        others = rows[rows.group == _OTHER_GROUPS.get(label)].dropna()
+        group, share = _OTHERS.get(label, (None, 0))
+        others = rows[rows.group == group].dropna()
         if len(others := others[others.groupby("source").truth.transform("min") < 0.5]):
-            merit = (merit + _f1(others.assign(truth=others.truth >= 0.5))) / 2
+            merit += share * (_f1(others.assign(truth=others.truth >= 0.5)) - merit)
         thresholds.append(float(_THRESHOLDS[merit >= settings["near_best"] * merit.max()].max()))
     return thresholds
 

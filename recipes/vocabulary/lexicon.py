@@ -1,6 +1,7 @@
 """The lexicon, which the text steps and the GRU share, and the GloVe vector of each of its rows."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -19,10 +20,11 @@ from recipes.settings import Recipe
 from recipes.vocabulary.counts import word_counts
 
 _ABUSIVE_LIFT = 1.5
+_load_once = cache(Lexicon.load)  # Parts that share one object share one file in a model's folder.
 
 
 def lexicon(recipe: Recipe) -> Lexicon:
-    return Lexicon.load(recipe.file("lexicon.npz", lambda path: _write(recipe, path)))
+    return _load_once(recipe.file("lexicon.npz", lambda path: _write(recipe, path)))
 
 
 def row_vectors(recipe: Recipe) -> Floats:
