@@ -14,7 +14,7 @@ from recipes.settings import LABELS, Recipe
 
 _THRESHOLDS = np.arange(10, 91) / 100
 _BLAME_THRESHOLDS = np.arange(2, 14) / 20
-# Jigsaw's abuse is mostly swearing, and its hate slurs, so these labels answer to a share of others.
+# Jigsaw's abuse is mostly swearing, and its hate slurs, so these labels also answer to others.
 _OTHERS = {
     "toxic": ("communities", 0.5),
     "insult": ("communities", 0.15),
