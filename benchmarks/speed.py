@@ -13,7 +13,7 @@ from comity import MAX_CHARACTERS
 from systems import DATA, NAMES, System, load, real_comments
 
 # Enough comments for some seconds' work. Each smaller sample is the start of a larger one.
-_COUNTS = {"toxic-bert": 300, "default": 8_000}
+_COUNTS = {"toxic-bert": 150, "default": 4_000}
 
 
 def seconds(work: Callable[[], object]) -> float:
