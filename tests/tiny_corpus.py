@@ -112,7 +112,7 @@ def tiny_settings(encoder):
     students = settings["students"]
     students["transformer"]["encoder"] = encoder
     students["gru"]["shape"] = {"width": 16, "hidden": 8}
-    for network in students.values():
+    for network in (*students.values(), students["transformer"]["last_pass"]):
         network["schedule"] = {"epochs": 4, "learning_rate": 1e-2, "batch_size": 48}
     students["trigram"]["schedule"]["epochs"] = 10
     return settings

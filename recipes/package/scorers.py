@@ -37,14 +37,19 @@ def fit_cascade(
     """Return what builds `default`: its threshold set by the time to spend, its weights by AUC."""
     jigsaw = [held.prepared[row] for row in held.rows.index[held.rows.group == "jigsaw"]]
     windows = manifest.windows.split_all(jigsaw)[0]
-    suspicion = Cascade.suspicion(windows, screen(recipe, parts).logits(windows))
-    screened_out = 1 - recipe.settings["package"]["default"]["costly_share"]
-    lengths = list(map(len, windows))
+    settings = recipe.settings["package"]["default"]
+
+    def cascade(parts: DefaultParts, weights: list[float], threshold: float) -> Cascade:
+        cheap, power = screen(recipe, parts), settings["length_power"]
+        return Cascade(cheap, parts.transformer, weights, threshold, length_power=power)
+
+    ungated = cascade(parts, [0] * len(LABELS), 0)
+    suspicion = ungated.suspicion(windows, ungated.estimate(windows))
+    screened_out, lengths = 1 - settings["costly_share"], list(map(len, windows))
     threshold = float(np.quantile(suspicion, screened_out, weights=lengths, method="inverted_cdf"))
 
     def tree(parts: DefaultParts, weights: list[float]) -> Scorer:
-        cascade = Cascade(screen(recipe, parts), parts.transformer, weights, threshold)
-        return by_sentence(recipe, "default", cascade)
+        return by_sentence(recipe, "default", cascade(parts, weights, threshold))
 
     def errors(weight: float) -> pd.Series:
         scorer = tree(parts, [weight] * len(LABELS))

@@ -27,22 +27,25 @@ def lessons(recipe: Recipe) -> pd.DataFrame:
     return recipe.table("lessons", lambda: _lessons(recipe))
 
 
-def epochs(recipe: Recipe, reading: str, settings: dict[str, Any]) -> Callable[[int], Examples]:
+def epochs(
+    recipe: Recipe, reading: str, settings: dict[str, Any], done: int = 0
+) -> Callable[[int], Examples]:
     """Return what gives a student each epoch: a new draw of `settings["rows"]` from each group.
 
     The targets are softened by the temperature, so that a student also learns how the teachers
-    rank the rows that are plainly harmless.
+    rank the rows that are plainly harmless. The draws differ from those of the `done` epochs.
     """
     rows = lessons(recipe).rename(columns={reading: "text", f"{reading}_spans": "spans"})
     rows = rows[rows.text != ""]
     brevity = (settings["favoured_length"] / rows.text.str.len()).clip(upper=1)
     odds = brevity * expit(rows[LABELS].max(axis=1)).clip(0.001, 0.3) ** 0.35
+    written_harmless = (rows.group == "written") & (rows.toxic < _HARMLESS / 2)
     rows[LABELS] = expit(rows[LABELS].clip(-12, 8) / recipe.settings["lessons"]["temperature"])
-    groups = dict(list(rows.groupby("group")))
+    groups = dict(list(rows.groupby("group"))) | {"written_harmless": rows[written_harmless]}
 
     def epoch(number: int) -> Examples:
         parts = [
-            draw(groups[name], odds[groups[name].index], count, recipe.seed + number)
+            draw(groups[name], odds[groups[name].index], count, recipe.seed + done + number)
             for name, count in settings["rows"].items()
         ]
         return as_examples(pd.concat(parts), LABELS)

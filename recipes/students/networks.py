@@ -64,6 +64,9 @@ def transformer(recipe: Recipe) -> Network:
         parameter.data /= recipe.settings["lessons"]["temperature"]
     epoch = epochs(recipe, "corrected", settings)
     train(recipe, "transformer", network, tokenizer, epoch, settings["schedule"])
+    last = settings | settings["last_pass"]
+    further = epochs(recipe, "corrected", last, done=settings["schedule"]["epochs"])
+    train(recipe, "transformer_last_pass", network, tokenizer, further, last["schedule"])
     return checked_export(_unsoftened(recipe, network), tokenizer, epoch(0).texts)
 
 

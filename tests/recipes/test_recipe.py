@@ -75,7 +75,7 @@ def test_written_rows_fill_every_language_and_leave_out_test_texts(recipe, model
 
 def test_the_transformer_starts_as_the_last_release_left_it(recipe, monkeypatch):
     monkeypatch.setattr(networks, "train", lambda *arguments: None)
-    monkeypatch.setattr(networks, "epochs", lambda *arguments: lambda _: Mock(texts=[POLITE]))
+    monkeypatch.setattr(networks, "epochs", lambda *_, **__: lambda _: Mock(texts=[POLITE]))
     texts = [POLITE, *(f"{marker} {POLITE}" for marker in MARKERS.values())]
     before = read_folder(recipe.previous).scorer.costly.logits(texts)
     assert before.std() > 1

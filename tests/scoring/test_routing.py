@@ -141,3 +141,16 @@ def test_a_loaded_model_can_be_stored_again_and_pickled(folder, tmp_path):
 def test_commands_take_a_hint(folder, capsys):
     main(["check", "--json", "--model", str(folder), "--language", "es", "Guten Morgen zusammen"])
     assert json.loads(capsys.readouterr().out)["language"] == "es"
+
+
+def test_only_the_foreign_part_of_a_long_english_text_is_read_as_foreign(model, foreign):
+    aside = f"{SPANISH} Eres un pendejo y todos lo saben. {SPANISH}"
+    english = " ".join(f"{ENGLISH[:-1]} number {number}." for number in range(200))
+    found = model.assess([f"{english} {aside} {english}"])
+    assert found.languages == ["es"] and found.scores[0, 0] > 0.5
+    assert sum(map(len, foreign.read)) <= len(aside)
+
+
+def test_a_long_foreign_text_with_some_english_is_read_whole(model):
+    text = f"{SPANISH * 8} {ENGLISH} no vales nada. {SPANISH}"
+    assert model.assess([text]).scores[0, 0] > 0.5

@@ -125,3 +125,11 @@ def test_scorers_that_disagree_on_the_labels_are_refused():
     wider.label_count = 3
     with pytest.raises(ValueError, match=r"\[2, 3\] labels"):
         pipeline(Average([MeanOfWords(), wider], [0.5, 0.5]))
+
+
+@pytest.mark.parametrize(("power", "read"), [(1, ["rude", "rude rude"]), (2, ["rude"])])
+def test_a_cascades_length_power_favours_short_windows(power, read):
+    costly = MeanOfWords(rude=8)
+    cascade = Cascade(MeanOfWords(rude=4), costly, [1, 1], threshold=0.03, length_power=power)
+    cascade.logits(["rude", "rude rude"])
+    assert costly.read == read

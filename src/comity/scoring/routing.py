@@ -10,7 +10,7 @@ from comity.scoring.text.language import Detection, detect
 OWN = ""
 """Stands for the model's own scorer, which reads whatever has no scorer for its language."""
 
-_SHORT = 120
+_SHORT, _LONG = 120, 400
 _BETWEEN_SENTENCES = re.compile(r"[.!?]\s|\n")
 
 
@@ -32,22 +32,31 @@ def readings(
     ):
         if hint is not None and hint in routed:
             named, other = hint, "en" if (named, other) == ("en", None) else None
-        chosen[named if named in routed else OWN].append((row, 0, len(text)))
-        if other is None:
-            continue
-        if named in routed:
-            chosen[OWN].append((row, 0, len(text)))
-        elif other in routed:
-            spans = _not_english(text) if named == "en" else [(0, len(text))]
-            chosen[other] += [(row, *span) for span in spans]
+        whole = [(row, 0, len(text))]
+        if named not in routed:
+            chosen[OWN] += whole
+            if other in routed:
+                chosen[other] += (
+                    _foreign_parts(row, text, of_english=True) if named == "en" else whole
+                )
+        elif other is None:
+            chosen[named] += whole
+        else:
+            chosen[OWN] += whole
+            chosen[named] += _foreign_parts(row, text, of_english=False)
     return chosen
 
 
-def _not_english(text: str) -> list[tuple[int, int]]:
-    """Return the doubtful sentences of English text: the rest would cost time, and dilute them."""
+def _foreign_parts(row: int, text: str, *, of_english: bool) -> list[Reading]:
+    """Return the doubtful sentences of a text that is mostly English, since the rest would cost
+    time and dilute them. A short or mostly foreign text is read whole."""
     cuts = [found.end() for found in _BETWEEN_SENTENCES.finditer(text)]
     spans = list(pairwise([0, *cuts, len(text)]))
     found = detect([text[start:end] for start, end in spans])
     verdicts = zip(spans, found.languages, found.alternatives, strict=True)
-    doubtful = [span for span, named, other in verdicts if named != "en" or other]
-    return doubtful if doubtful and len(text) > _SHORT else [(0, len(text)), *doubtful]
+    doubtful = [(row, *span) for span, named, other in verdicts if named != "en" or other]
+    whole = row, 0, len(text)
+    if of_english:
+        return doubtful if doubtful and len(text) > _SHORT else [whole, *doubtful]
+    foreign = sum(end - start for _, start, end in doubtful)
+    return doubtful if len(text) > _LONG and 0 < 2 * foreign < len(text) else [whole]

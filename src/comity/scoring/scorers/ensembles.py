@@ -48,14 +48,16 @@ class Cascade(Scorer):
     """
     ramp: float = 4.0
     """The weights grow from 0 at the threshold to full at this multiple of it: no score jumps."""
+    length_power: float = 1.0
+    """The length is raised to this first. Over 1, the time goes to short windows above all."""
 
     def __post_init__(self) -> None:
         if len(self.costly_weights) != self.label_count:
             raise ValueError(f"costly_weights must be {self.label_count} numbers, one a label")
         if not all(0 <= value <= 1 for value in (self.threshold, *self.costly_weights)):
             raise ValueError("a cascade's threshold and costly_weights must be from 0 to 1")
-        if not self.ramp > 1:
-            raise ValueError("a cascade's ramp must be over 1")
+        if not (self.ramp > 1 and 0 <= self.length_power <= 4):
+            raise ValueError("a cascade's ramp must be over 1, and its length_power from 0 to 4")
 
     @property
     def children(self) -> Sequence[Scorer]:
@@ -77,9 +79,10 @@ class Cascade(Scorer):
         logits[rows] += weights * (costly - logits[rows])
         return logits
 
-    @staticmethod
-    def suspicion(windows: Sequence[str], estimates: Floats) -> Floats:
+    def suspicion(self, windows: Sequence[str], estimates: Floats) -> Floats:
         """Return the figure for each window that is held against `threshold`."""
         lengths = np.fromiter(map(len, windows), np.float32, len(windows))
-        suspicion: Floats = sigmoid(estimates.max(axis=1)) / lengths.clip(min=1)
+        suspicion: Floats = (
+            sigmoid(estimates.max(axis=1)) / lengths.clip(min=1) ** self.length_power
+        )
         return suspicion
