@@ -1,5 +1,7 @@
 """Training each student, and exporting it."""
 
+import copy
+
 import numpy as np
 import torch
 from torch import nn
@@ -64,9 +66,11 @@ def transformer(recipe: Recipe) -> Network:
         parameter.data /= recipe.settings["lessons"]["temperature"]
     epoch = epochs(recipe, "corrected", settings)
     train(recipe, "transformer", network, tokenizer, epoch, settings["schedule"])
-    last = settings | settings["last_pass"]
+    last, before = settings | settings["last_pass"], copy.deepcopy(network.state_dict())
     further = epochs(recipe, "corrected", last, done=settings["schedule"]["epochs"])
     train(recipe, "transformer_last_pass", network, tokenizer, further, last["schedule"])
+    for name, weights in network.state_dict().items():  # Their mean errs less than either.
+        weights.lerp_(before[name], 0.5)
     return checked_export(_unsoftened(recipe, network), tokenizer, epoch(0).texts)
 
 
