@@ -45,6 +45,7 @@ def _unfitted(recipe: Recipe, name: str, reading: str, scorer: Scorer) -> Manife
         scorer=scorer,
         calibration=Calibration([1.0] * len(LABELS), [0.0] * len(LABELS)),
         at_most={"severe_toxic": "toxic"},
+        at_least={"toxic": ["threat", "insult", "identity_hate"]},
         thresholds=[0.5] * len(LABELS),
     )
 

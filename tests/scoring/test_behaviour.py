@@ -77,3 +77,9 @@ def test_a_few_polite_sentences_do_not_hide_abuse(model, abuse, place):
 def test_a_mended_word_is_blamed_as_it_was_written(default):
     text = "Wel1, teh table is fine, but you are a m**on and an idi0ttt."
     assert [span.text for span in default.explain(text)] == ["m**on", "idi0ttt"]
+
+
+def test_a_comment_is_as_toxic_as_its_worst_kind_of_abuse(model):
+    texts = ["I'll cut your throat while you sleep.", "What a clown.", "Te voy a matar.", KIND]
+    for scores in (result.scores for result in model.classify_many(texts)):
+        assert scores["toxic"] >= max(scores["threat"], scores["insult"], scores["identity_hate"])

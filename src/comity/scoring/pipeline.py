@@ -109,7 +109,11 @@ class Pipeline:
         """Turn logits into probabilities. An empty text gets 0."""
         calibration = self.manifest.calibration
         slopes, intercepts = np.array([calibration.slopes, calibration.intercepts], np.float32)
-        return self._capped(sigmoid(logits * slopes + intercepts) * np.isfinite(logits))
+        scores = sigmoid(logits * slopes + intercepts) * np.isfinite(logits)
+        column = self.manifest.labels.index
+        for label, kinds in self.manifest.at_least.items():
+            scores[:, column(label)] = scores[:, list(map(column, [label, *kinds]))].max(axis=1)
+        return self._capped(scores)
 
     def correct(
         self, texts: Sequence[str], scores: Floats, corrections: Sequence[Correction]

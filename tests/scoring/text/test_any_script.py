@@ -13,6 +13,7 @@ from comity.scoring.text.any_script import tidy, tidy_with_origin
         ("İyi günler", "iyi günler"),
         ("Ｔｒｏｔｔｅｌ ﾊﾞｶ", "trottel バカ"),
         ("今天 🆃🅾🅽🆃🅾 🅕🅔🅞 ⒡⒠⒪ ᴛᴏɴᴛᴏ", "今天 tonto feo feo tonto"),
+        ("ﬁn ﷺ", "fin ﷺ"),
         ("Trot\u200btel ду\u00adрак", "trottel дурак"),
         ("t\u0336o\u0336n\u0336t\u0336o\u0336", "tonto"),
         ("du T r o t t e l", "du trottel"),

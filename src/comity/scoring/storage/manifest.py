@@ -61,6 +61,8 @@ class Manifest:
     """Applied in turn to the calibrated scores. The labels that they add end `labels`."""
     at_most: dict[str, str] = field(default_factory=dict)
     """Labels whose score may not exceed another's."""
+    at_least: dict[str, list[str]] = field(default_factory=dict)
+    """Labels whose score, before any correction, rises to that of each of their kinds."""
     thresholds: list[float]
     policies: dict[str, dict[str, dict[str, float]]] = field(default_factory=dict)
     """For a preset, each action's thresholds by label. Any other follows from `thresholds`."""
@@ -82,7 +84,8 @@ class Manifest:
         actions = [each for preset in self.policies.values() for each in preset.values()]
         if not all(0 < threshold <= 1 for each in actions for threshold in each.values()):
             raise ValueError("a policy's thresholds must be over 0 and at most 1")
-        named = {*self.at_most, *self.at_most.values(), *self.perspective}.union(*actions)
+        named = {*self.at_most, *self.at_most.values(), *self.at_least, *self.perspective}
+        named = named.union(*actions, *self.at_least.values())
         if unknown := named - {*self.labels}:
             raise ValueError(f"{sorted(unknown)} are not among the labels")
 

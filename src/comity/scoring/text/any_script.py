@@ -19,6 +19,7 @@ _UNSEEN = re.compile(
 _STYLED_LETTER = re.compile(
     r"(?:(?:NEGATIVE \w+|PARENTHESIZED) LATIN \w+ LETTER|LATIN LETTER SMALL CAPITAL) (\w)"
 )
+_LONGEST_LIGATURE = 3  # A longer one, such as ﷺ, stands for a whole phrase, and would cost as much.
 _LATIN_TWINS, _CYRILLIC_TWINS = "aceopxykmtbhijs", "асеорхукмтвніјѕ"
 _TO_LATIN = str.maketrans(_CYRILLIC_TWINS + "αεικνορτυχ", _LATIN_TWINS + "aeikvoptux")
 _TO_CYRILLIC = str.maketrans(_LATIN_TWINS + "uαεκορτχ036@", _CYRILLIC_TWINS + "иаекортхозба")
@@ -47,6 +48,7 @@ class _Plain(dict[int, str]):
             plain = styled[1].lower()
         else:
             plain = "'" if character in "‘’ʼ" else unicodedata.normalize("NFKC", character).lower()
+            plain = plain if len(plain) <= _LONGEST_LIGATURE else character
         self[code] = plain
         return plain
 
