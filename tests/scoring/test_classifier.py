@@ -1,10 +1,9 @@
 import dataclasses
 import itertools
-import multiprocessing
 import pickle
 import subprocess
 import sys
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -98,15 +97,23 @@ def test_thresholds_can_be_changed():
             Classifier("fast", thresholds=wrong)
 
 
-def test_pickles_small_and_survives_a_fork(model):
+def test_pickles_small(model):
     strict = model.with_thresholds(0.9)
     assert len(pickle.dumps(strict)) < 2000
     assert pickle.loads(pickle.dumps(strict)).thresholds == strict.thresholds
-    expected = model.predict_proba(TEXTS * 20)
-    # Not a Pool, which ends its workers by a signal that Ray, once started, makes them catch.
-    with ProcessPoolExecutor(2, multiprocessing.get_context("fork")) as pool:
-        for scores in pool.map(model.predict_proba, [TEXTS * 20] * 2, timeout=120):
-            np.testing.assert_allclose(scores, expected, atol=1e-4)
+
+
+def test_survives_a_fork(model):
+    # In a new process, since no fork of one that has started Ray survives.
+    program = f"""if True:
+        import multiprocessing, numpy, comity
+        model, texts = comity.Classifier({model.name!r}), {TEXTS!a} * 20
+        expected = model.predict_proba(texts)
+        with multiprocessing.get_context("fork").Pool(2) as pool:
+            for scores in pool.map(model.predict_proba, [texts] * 2):
+                numpy.testing.assert_allclose(scores, expected, atol=1e-4)
+    """
+    subprocess.run([sys.executable, "-"], input=program, text=True, check=True, timeout=120)
 
 
 @pytest.mark.parametrize(("limit", "capped"), [("50000 100000", True), ("max 100000", False)])

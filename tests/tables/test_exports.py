@@ -56,7 +56,7 @@ LINES = {
     "exchange": lambda t: {"prompt": KIND, "completion": t},
     "preferences": lambda t: {"chosen": turns(KIND), "rejected": turns(t)},
     "runs": lambda t: {"actions": [{"message": {"runs": [{"text": t[:21]}, {"text": t[21:]}]}}]},
-    "cut short": lambda t: {"text": t[:9], "extended": {"full_text": t}},
+    "cut short": lambda t: {"text": t[:11], "extended": {"full_text": t}},
     "headline": lambda t: {"title": t, "selftext": "" if t == RUDE else KIND},
 }
 

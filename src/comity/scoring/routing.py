@@ -35,7 +35,7 @@ def readings(
         whole = [(row, 0, len(text))]
         if named not in routed:
             chosen[OWN] += whole
-            if other in routed:
+            if other is not None and other in routed:
                 chosen[other] += (
                     _foreign_parts(row, text, of_english=True) if named == "en" else whole
                 )
