@@ -26,7 +26,7 @@ def readings(
     A `hint` may be wrong too. If it is routed, it settles doubt, but sure English is still read as
     English. Any other hint changes nothing, since the model's own scorer knows no other language.
     """
-    chosen = defaultdict(list)
+    chosen: dict[str, list[Reading]] = defaultdict(list)
     for row, (text, named, other) in enumerate(
         zip(texts, found.languages, found.alternatives, strict=True)
     ):
