@@ -90,6 +90,38 @@ def test_stacked_begins_with_the_encoders_stock_head(tmp_path, kind):
     torch.testing.assert_close(network(**inputs)[0], stock(inputs["ids"]).logits)
 
 
+@pytest.mark.parametrize("kind", ["bert", "distilbert"])
+def test_a_head_on_the_first_token_skips_the_others_and_scores_the_same(tmp_path, kind):
+    folder = tiny_encoder(kind, tmp_path)
+    (encoder, tokenizer), (whole, _) = (load_encoder(folder, 128) for _ in range(2))
+    TransformerNetwork(encoder, 2, head="bare", dropout=0)
+    ids, mask = map(torch.from_numpy, tokenizer.encode(TEXTS[:5]).values())
+    first, every = (each(ids, mask.long()).last_hidden_state for each in (encoder, whole))
+    assert every.shape[1] > 1
+    torch.testing.assert_close(first, every[:, :1])
+
+
+def test_frozen_layers_stay_as_they_are_and_training_reads_only_the_start(tmp_path, monkeypatch):
+    seen = {}
+
+    def watched_fit(network, tokenizer, *arguments, **options):
+        before = {name: weights.clone() for name, weights in network.encoder.named_parameters()}
+        epoch = loop.fit(network, tokenizer, *arguments, **options)
+        after = network.encoder.named_parameters()
+        seen["changed"] = [name for name, weights in after if not weights.equal(before[name])]
+        seen["tokens"] = tokenizer.length(" ".join(TEXTS))
+        return epoch
+
+    monkeypatch.setattr(train, "fit", watched_fit)
+    given = {"architecture": "transformer", "encoder": tiny_encoder("bert", tmp_path), "epochs": 1}
+    settings = settings_from(given | {"frozen_layers": 1, "training_tokens": 8})
+    trained = train.train(settings, examples(), examples())
+    assert {name.split(".")[2] for name in seen["changed"] if "pooler" not in name} == {"1"}
+    assert (seen["tokens"], trained.manifest.scorer.tokenizer.length(" ".join(TEXTS))) == (8, 128)
+    with pytest.raises(InputError, match="the encoder has only 2"):
+        train.train(settings_from(given | {"frozen_layers": 3}), examples(), examples())
+
+
 @pytest.mark.parametrize(("int8", "tolerance"), [(False, 1e-4), (True, 0.2)])
 @pytest.mark.parametrize("kind", ["bert", "modernbert"])
 def test_the_export_scores_as_trained_at_any_length(monkeypatch, tmp_path, kind, int8, tolerance):

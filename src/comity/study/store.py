@@ -69,9 +69,10 @@ class RunFolder:
         if run.settings.vectors:
             file = Path(run.settings.vectors)
             settings["vectors"] = [file.name, file.is_file() and file.stat().st_size]
-        # Folders were named before there was a `clipping` setting, or a search of several grids.
-        if run.settings.clipping == Settings.clipping:
-            settings.pop("clipping", None)
+        # Folders were named before there were these settings, or a search of several grids.
+        for name in ("clipping", "frozen_layers", "training_tokens"):
+            if settings.get(name) == getattr(Settings, name):
+                del settings[name]
         search = run.search if len(run.search) > 1 else next(iter(run.search), {})
         key = json.dumps([settings, search, run.folds, data], sort_keys=True)
         words = re.sub(r"[^\w.-]+", "_", " ".join(run.name.split()[:3]))

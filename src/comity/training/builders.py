@@ -15,9 +15,7 @@ from comity.scoring.tokenizers.base import Tokenizer
 from comity.scoring.tokenizers.vocabulary import TfidfTokenizer, WordTokenizer, terms, tokens
 from comity.training.networks.tfidf import EmbeddedTfidfNetwork, TfidfNetwork
 from comity.training.networks.words import WordNetwork
-from comity.training.settings import TFIDF, Settings
-
-WORD_LIMIT, PIECE_LIMIT = 200, 128  # The paper's.
+from comity.training.settings import PIECE_LIMIT, TFIDF, WORD_LIMIT, Settings
 
 
 def tfidf_tokenizer(texts: Sequence[str], size: int) -> TfidfTokenizer:
@@ -52,7 +50,10 @@ def _network(settings: Settings, texts: Sequence[str], labels: int) -> tuple[nn.
         from comity.training.networks.transformer import TransformerNetwork, load_encoder
 
         encoder, pieces = load_encoder(settings.encoder, PIECE_LIMIT, texts)
-        return TransformerNetwork(encoder, labels, head=settings.head, dropout=dropout), pieces
+        transformer = TransformerNetwork(encoder, labels, head=settings.head, dropout=dropout)
+        if settings.frozen_layers:
+            transformer.freeze(settings.frozen_layers)
+        return transformer, pieces
     if settings.representation in TFIDF:
         tfidf = tfidf_tokenizer(texts, settings.vocabulary)
         kind = TfidfNetwork if settings.representation == "tfidf" else EmbeddedTfidfNetwork

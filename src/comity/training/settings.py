@@ -6,6 +6,7 @@ from typing import Any
 from comity.errors import InputError
 from comity.training.preparation import PREPARATIONS
 
+WORD_LIMIT, PIECE_LIMIT = 200, 128  # The most tokens that a network reads at once: the paper's.
 WORD_NETWORKS = ("ffnn", "cnn", "gru", "lstm", "bilstm-cnn", "bigru-cnn")
 TFIDF = ("tfidf", "tfidf-embedded")
 PRETRAINED = ("glove-cc", "glove-twitter", "fasttext")
@@ -25,6 +26,8 @@ NUMBERS: dict[str, tuple[type, float, float]] = {
     "clipping": (float, 0, 1e6),
     "vocabulary": (int, 2, 10_000_000),
     "regularisation": (float, 1e-6, 1e6),
+    "frozen_layers": (int, 0, 1000),
+    "training_tokens": (int, 8, PIECE_LIMIT),
     "sample": (int, 20, 2**40),
     "seed": (int, 0, 2**31 - 1),
 }
@@ -43,6 +46,10 @@ class Settings:
     preparation: str = "robust"
     encoder: str = "distilbert/distilbert-base-uncased"
     head: str = "bare"
+    frozen_layers: int = 0
+    """How many of an encoder's lowest layers stay as they are. With any, its embeddings do too."""
+    training_tokens: int = PIECE_LIMIT
+    """How much of a comment's start an encoder is trained on. All of a comment is scored."""
     epochs: int = 5
     learning_rate: float = 2e-3
     batch_size: int = 32
@@ -66,7 +73,7 @@ def applicable(architecture: str) -> tuple[str, ...]:
     if architecture == "linear":
         return (*_EVERY, "representation", "vocabulary", "regularisation")
     if architecture == "transformer":
-        return (*_EVERY, "encoder", "head", *_NEURAL)
+        return (*_EVERY, "encoder", "head", "frozen_layers", "training_tokens", *_NEURAL)
     return (*_EVERY, "representation", "vectors", "vocabulary", "activation", *_NEURAL)
 
 

@@ -23,7 +23,7 @@ from comity.training.fidelity import checked_export
 from comity.training.loop import Schedule, fit, has_gpu
 from comity.training.networks.linear import fit_linear
 from comity.training.preparation import preparation_steps
-from comity.training.settings import Settings
+from comity.training.settings import PIECE_LIMIT, Settings
 from comity.training.splits import sample
 from comity.training.unexported import Unexported
 
@@ -77,8 +77,12 @@ def train(
         scorer = export(fit_linear(tfidf, rows, settings.regularisation), tfidf)
     else:
         network, tokenizer = build(settings, rows)
-        if isinstance(tokenizer, PieceTokenizer):  # Better to be refused now than after hours.
+        in_training = tokenizer
+        if isinstance(tokenizer, PieceTokenizer):
+            # Better to be refused now than after hours.
             checked_export(network, tokenizer, rows.texts, int8=False)
+            unread = PIECE_LIMIT - settings.training_tokens
+            in_training = replace(tokenizer, limit=tokenizer.limit - unread)
         schedule = Schedule(
             epochs=settings.epochs,
             learning_rate=settings.learning_rate,
@@ -89,7 +93,7 @@ def train(
         )
         epoch = fit(
             network,
-            tokenizer,
+            in_training,
             lambda _: rows,
             schedule,
             validation=replace(validation, texts=apply_steps(steps, validation.texts)),

@@ -11,12 +11,14 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging
 
-from comity.errors import UnavailableError
+from comity.errors import InputError, UnavailableError
 from comity.scoring.tokenizers.pieces import Pieces, PieceTokenizer
 from comity.training.fidelity import check_tokenizer
 
 # These encoders have no pooler; their stock classification heads begin with a dense layer instead.
 _STOCK_ACTIVATIONS = {"distilbert": nn.ReLU, "xlnet": nn.Tanh}
+# In these, each token goes its own way after a layer's first normalisation.
+_NORMALISE_AFTER_ATTENTION = {"bert", "distilbert", "roberta", "xlm-roberta"}
 
 
 class TransformerNetwork(nn.Module):
@@ -46,6 +48,8 @@ class TransformerNetwork(nn.Module):
         self.blamer = nn.Linear(width, 1) if blames else None
         if hasattr(encoder, "embeddings"):
             encoder.embeddings.register_forward_hook(_in_autocast_precision)
+        if head != "mean-max" and not blames:
+            _skip_unread_tokens(encoder)
 
     def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
         """Map ids and mask (texts, tokens) to logits (texts, labels) and blame (all tokens,)."""
@@ -69,10 +73,12 @@ class TransformerNetwork(nn.Module):
 
     def freeze(self, layers: int) -> None:
         """Stop training the embeddings and the lowest `layers` layers, which saves their time."""
+        if layers > (depth := self.encoder.config.num_hidden_layers):
+            raise InputError(f"frozen_layers is {layers}, but the encoder has only {depth}")
         self.encoder.get_input_embeddings().requires_grad_(False)
         for name, parameter in self.encoder.named_parameters():
-            depth = next((int(part) for part in name.split(".") if part.isdigit()), None)
-            if name.startswith("embeddings.") or (depth is not None and depth < layers):
+            layer = next((int(part) for part in name.split(".") if part.isdigit()), None)
+            if name.startswith("embeddings.") or (layer is not None and layer < layers):
                 parameter.requires_grad_(False)
 
 
@@ -80,6 +86,13 @@ def _stock_head(config: Any) -> list[nn.Module]:
     width, activation = config.hidden_size, _STOCK_ACTIVATIONS.get(config.model_type)
     dense = [nn.Linear(width, width), activation()] if activation else []
     return [*dense, nn.Linear(width, 2)]
+
+
+def _skip_unread_tokens(encoder: Any) -> None:
+    """Run the last feed-forward block, two thirds of a layer, only on the token that heads read."""
+    if encoder.config.model_type in _NORMALISE_AFTER_ATTENTION:
+        *_, after_attention, _ = (m for m in encoder.modules() if isinstance(m, nn.LayerNorm))
+        after_attention.register_forward_hook(lambda module, inputs, states: states[:, :1])
 
 
 def _in_autocast_precision(module: nn.Module, inputs: object, vectors: Tensor) -> Tensor:
