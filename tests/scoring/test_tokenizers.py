@@ -1,8 +1,12 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from comity.scoring.text.lexicon import Lexicon
 from comity.scoring.tokenizers.grams import features
 from comity.scoring.tokenizers.keys import KeyTable, split_words
+from comity.scoring.tokenizers.lexicon import LexiconTokenizer
 
 
 def test_words_become_the_keys_of_the_worked_example():
@@ -30,3 +34,17 @@ def test_a_table_that_drops_collisions_loses_only_later_keys():
     found = KeyTable(keys, drop_collisions=True).find(keys)
     assert (found[found > 0] == np.flatnonzero(found) + 1).all()
     assert (found[:1000] == 0).sum() < (found[-1000:] == 0).sum() < 100
+
+
+@given(st.lists(st.text("ab ", max_size=30), max_size=12))
+def test_a_lexicons_batches_hold_every_token_once_and_no_padding(texts):
+    lexicon = Lexicon(["a", "b"], np.array([2, 3]), *np.zeros((2, 2), np.uint8))
+    tokenizer, found = LexiconTokenizer(lexicon, limit=3), [[] for _ in texts]
+    for rows, inputs in tokenizer.scoring_batches(texts):
+        assert inputs["mask"].all() and len(set(rows)) == len(rows)
+        for row, ids in zip(rows, inputs["ids"].tolist(), strict=True):
+            found[row] += ids
+    assert all(
+        sorted(ids) == sorted(tokenizer.ids(text) or [0])
+        for ids, text in zip(found, texts, strict=True)
+    )

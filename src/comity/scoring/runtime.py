@@ -9,9 +9,6 @@ import onnxruntime
 
 onnxruntime.disable_telemetry_events()
 
-ONLY_WHAT_IS_ASKED = onnxruntime.RunOptions()
-ONLY_WHAT_IS_ASKED.only_execute_path_to_fetches = True
-
 
 def open_session(network: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()

@@ -9,7 +9,7 @@ import numpy as np
 
 from comity.scoring.arrays import Floats
 from comity.scoring.cancellation import checkpoint
-from comity.scoring.runtime import ONLY_WHAT_IS_ASKED, open_session
+from comity.scoring.runtime import open_session
 from comity.scoring.scorers.base import Scorer
 from comity.scoring.tokenizers.base import AlignedTokenizer, Inputs, Tokenizer
 
@@ -65,5 +65,5 @@ class Network(Scorer):
     def _run(self, output: str, inputs: Inputs) -> Floats:
         checkpoint()
         used = {name: inputs[name] for name in self._input_names}
-        result: Floats = self._session.run([output], used, ONLY_WHAT_IS_ASKED)[0]
+        result: Floats = self._session.run([output], used)[0]
         return result

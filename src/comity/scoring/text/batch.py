@@ -43,7 +43,7 @@ class Batch:
         """Return, for each character that is `found` anywhere, the rows in which it is."""
         indices = found.nonzero()[0]
         rows: dict[str, list[int]] = {}
-        for pair in np.unique(self._rows(indices) << 8 | self.data[indices]).tolist():
+        for pair in dict.fromkeys((self._rows(indices) << 8 | self.data[indices]).tolist()):
             rows.setdefault(chr(pair & 255), []).append(pair >> 8)
         return rows
 

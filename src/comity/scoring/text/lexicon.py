@@ -54,13 +54,16 @@ class Lexicon:
         return owners
 
     @cached_property
-    def spellings(self) -> dict[str, str]:
-        """The usual spelling of every word, which for most is the word itself."""
-        spellings = dict(zip(self.words, self.words, strict=True))
+    def row_of(self) -> dict[str, int]:
+        """The row of every word. A misspelling has that of its usual spelling."""
+        return dict(zip(self.words, abs(self.rows).tolist(), strict=True))
+
+    @cached_property
+    def misspellings(self) -> dict[str, str]:
+        """The usual spelling of each word that is a misspelling."""
         wrong = np.flatnonzero(self.rows < 0)
-        for index, owner in zip(wrong, self.owners()[-self.rows[wrong]], strict=True):
-            spellings[self.words[index]] = self.words[owner]
-        return spellings
+        pairs = zip(wrong.tolist(), self.owners()[-self.rows[wrong]].tolist(), strict=True)
+        return {self.words[index]: self.words[owner] for index, owner in pairs}
 
     @cached_property
     def log_probabilities(self) -> tuple[dict[str, float], dict[str, float]]:

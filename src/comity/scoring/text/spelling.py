@@ -52,7 +52,7 @@ class Speller:
         bare = lower.lstrip(_OPENING).rstrip(_CLOSING)
         if len(chunk) > 32:  # Too rare to be worth its room in the cache.
             return _WORD.sub(lambda word: self._correct_word(word[0]), chunk)
-        if bare.isalnum() and self._words.known.get(bare) == bare:
+        if bare.isalnum() and bare in self._words.known and bare not in self._words.misspellings:
             corrected = lower
         else:
             corrected = _WORD.sub(lambda word: self._correct_word(word[0]), chunk)
@@ -108,7 +108,8 @@ class Speller:
         acronym = len(word) <= costs.longest_acronym and part[: len(word)].isupper()
         if word.isdigit() or ending == "t" or (acronym and _CODE.fullmatch(word)):
             return -costs.new_word - len(word), word + quote + ending
-        if usual := words.known.get(word):
+        if word in words.known:
+            usual = words.misspellings.get(word, word)
             return words.used.get(word, -costs.unrated_word), usual + quote + ending
         readings = [words.as_new_word(word)]
         if not (word.isalpha() and (acronym or len(word) < costs.shortest_corrected)):

@@ -22,7 +22,8 @@ class WordModel:
 
     def __init__(self, lexicon: Lexicon, costs: SplittingCosts) -> None:
         self._costs = costs
-        self.known, self.used, self.disguised = lexicon.spellings, *lexicon.log_probabilities
+        self.known, self.misspellings = lexicon.row_of, lexicon.misspellings
+        self.used, self.disguised = lexicon.log_probabilities
         self.abusive = HOSTILE.intersection(self.disguised) | {
             word
             for word, chance in self.disguised.items()

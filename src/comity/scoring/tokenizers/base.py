@@ -10,6 +10,8 @@ from comity.scoring.arrays import Indices
 
 Inputs = dict[str, NDArray[Any]]
 """A network's input arrays, by name."""
+Batches = Iterator[tuple[int | slice | list[int], Inputs]]
+"""Inputs, each with the rows of the texts that it is for. No row comes twice in one batch."""
 
 
 class Tokenizer(ABC):
@@ -21,8 +23,8 @@ class Tokenizer(ABC):
     def encode(self, texts: Sequence[str]) -> Inputs:
         """Return one batch, with a row of output a text. A long text may be truncated."""
 
-    def scoring_batches(self, texts: Sequence[str]) -> Iterator[tuple[int | slice, Inputs]]:
-        """Yield batches that together hold all of every text, each with the texts it is for."""
+    def scoring_batches(self, texts: Sequence[str]) -> Batches:
+        """Yield batches that together hold all of every text."""
         yield slice(None), self.encode(texts)
 
     def length(self, text: str) -> int:

@@ -16,7 +16,7 @@ start and end, "idiot" (0x746f696469) gives:
     iot$     16     0xffffffff  0x800000   0x00f46f69
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,7 +24,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from comity.scoring.arrays import Indices
-from comity.scoring.tokenizers.base import AlignedTokenizer, Inputs
+from comity.scoring.tokenizers.base import AlignedTokenizer, Batches, Inputs
 from comity.scoring.tokenizers.keys import WIDTH, KeyTable, WordKeys, split_words
 
 BLOCK = 8
@@ -81,7 +81,7 @@ class GramTokenizer(AlignedTokenizer):
     def encode(self, texts: Sequence[str]) -> Inputs:
         return self._inputs(texts, skip_known=False)
 
-    def scoring_batches(self, texts: Sequence[str]) -> Iterator[tuple[int | slice, Inputs]]:
+    def scoring_batches(self, texts: Sequence[str]) -> Batches:
         yield slice(None), self._inputs(texts, skip_known=self.whole_words)
 
     def token_spans(self, text: str) -> Indices:

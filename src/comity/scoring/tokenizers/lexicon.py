@@ -1,14 +1,15 @@
 """Tokenizing text as the words of a large lexicon."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from comity.scoring.arrays import Indices
 from comity.scoring.text.lexicon import UNKNOWN, Lexicon
-from comity.scoring.tokenizers.base import AlignedTokenizer
+from comity.scoring.tokenizers.base import AlignedTokenizer, Batches
 from comity.scoring.tokenizers.sequences import SequenceTokenizer
 
 _TOKEN = re.compile(r"[a-z0-9]+(?=n't)|n't|'(?:s|m|d|re|ve|ll)\b|[a-z0-9]+|\S")
@@ -23,13 +24,18 @@ class LexiconTokenizer(SequenceTokenizer, AlignedTokenizer):
     type = "lexicon"
     lexicon: Lexicon
 
-    @cached_property
-    def _rows(self) -> dict[str, int]:
-        return dict(zip(self.lexicon.words, abs(self.lexicon.rows).tolist(), strict=True))
-
     def ids(self, text: str) -> list[int]:
-        row = self._rows.get
+        row = self.lexicon.row_of.get
         return [row(token, UNKNOWN) for token in tokens(text)]
+
+    def scoring_batches(self, texts: Sequence[str]) -> Batches:
+        # Sequences of one length need no padding, which a backward GRU would read.
+        groups: dict[tuple[int, int], dict[int, list[int]]] = defaultdict(dict)
+        for row, ids in enumerate(map(self.ids, texts)):
+            for part, sequence in enumerate(self.parts(ids)):
+                groups[part, len(sequence)][row] = sequence
+        for alike in groups.values():
+            yield list(alike), self.padded(list(alike.values()))
 
     def token_spans(self, text: str) -> Indices:
         return np.array([token.span() for token in _TOKEN.finditer(text)], np.intp).reshape(-1, 2)

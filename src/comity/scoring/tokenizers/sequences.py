@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from comity.scoring.tokenizers.base import Inputs, Tokenizer
+from comity.scoring.tokenizers.base import Batches, Inputs, Tokenizer
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -33,7 +33,7 @@ class SequenceTokenizer(Tokenizer):
     def encode(self, texts: Sequence[str]) -> Inputs:
         return self.padded([self.ids(text)[: self.limit] for text in texts])
 
-    def scoring_batches(self, texts: Sequence[str]) -> Iterator[tuple[int | slice, Inputs]]:
+    def scoring_batches(self, texts: Sequence[str]) -> Batches:
         # One sequence a batch: int8 products scale by their whole input, so in a larger batch a
         # text's neighbours would move its score.
         for row, sequence in self.sequences(texts):
@@ -42,8 +42,11 @@ class SequenceTokenizer(Tokenizer):
     def sequences(self, texts: Sequence[str]) -> Iterator[tuple[int, list[int]]]:
         """Yield all of each text's ids, at most `limit` at a time, with the text's row."""
         for row, ids in enumerate(map(self.ids, texts)):
-            for start in range(0, len(ids) or 1, self.limit):
-                yield row, ids[start : start + self.limit]
+            for sequence in self.parts(ids):
+                yield row, sequence
+
+    def parts(self, ids: list[int]) -> list[list[int]]:
+        return [ids[start : start + self.limit] for start in range(0, len(ids) or 1, self.limit)]
 
     def token_slices(self, inputs: Inputs) -> list[slice]:
         width = inputs["mask"].shape[1]
