@@ -57,7 +57,7 @@ def test_the_bundled_weights_fit_their_budget():
     assert sum(file.stat().st_size for file in english if file.is_file()) <= 35e6
 
 
-@pytest.mark.parametrize("kind", ["words", "tfidf", "grams", "lexicon", "pieces"])
+@pytest.mark.parametrize("kind", ["words", "tfidf", "grams", "lexicon", "pieces", "languages"])
 def test_stored_folders_score_as_they_did(kind, tmp_path):
     stored = Path(__file__).parents[1] / "stored"
     expected = json.loads((stored / "scores.json").read_text())[kind]

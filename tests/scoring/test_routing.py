@@ -10,6 +10,7 @@ import pytest
 from comity import Classifier
 from comity.cli.main import main
 from comity.errors import ModelError
+from comity.scoring.arrays import logit
 from comity.scoring.explain import explain
 from comity.scoring.pipeline import Pipeline
 from comity.scoring.scorers import Network, Scorer
@@ -92,6 +93,15 @@ def test_a_wrong_hint_lets_nothing_through(model, hint):
 def test_a_language_has_its_own_shift(model):
     spanish, russian = (model.probabilities([SPANISH], hint)[0, 0] for hint in ("es", "ru"))
     assert (spanish, russian) == pytest.approx((1 / (1 + np.e**4), 1 / (1 + np.e**5)), rel=1e-4)
+
+
+def test_a_low_score_counts_for_less_when_the_language_is_in_doubt(model):
+    entry = model.manifest.language_scorers[0]
+    bent = replace(entry, calibration=Calibration([0.25], [0], [0], [1.5]), steepness_in_doubt=2)
+    model = Pipeline(replace(model.manifest, language_scorers=[bent]))
+    aside = f"{ENGLISH} " * 9 + "Nos vemos mañana en la casa{}. " + ENGLISH
+    scores = model.probabilities([SPANISH, aside.format(""), aside.format(", pendejo")])
+    assert logit(scores[:, 0]) == pytest.approx([-1.5, -3, 1], abs=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -104,6 +104,14 @@ def test_a_text_takes_its_worst_window_and_equal_windows_are_read_once():
     assert not scores[1].any() and len(scorer.read) == len(set(scorer.read))
 
 
+@given(st.floats(-20, 20), st.floats(1, 4))
+def test_a_bend_lowers_scores_but_moves_none_across_it(logit, steepness):
+    logits = np.array([[logit]], np.float32)
+    straight = Calibration([2], [1]).probabilities(logits)
+    bent = Calibration([2], [1], [0], [steepness]).probabilities(logits)
+    assert bent == straight if straight >= 0.5 else bent <= straight
+
+
 def test_a_label_is_held_under_its_ceiling():
     first, second = pipeline(MeanOfWords(), at_most={"a": "b"}).probabilities(["rude"])[0]
     assert first == second < 0.01

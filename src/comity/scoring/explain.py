@@ -20,7 +20,8 @@ SUSPECT = 0.1
 """A window is explained from this probability, or from the threshold if that is lower."""
 _Bounds = list[tuple[int, int]]
 _LETTER, _OTHER = rf"(?!{UNSPACED})[\w\u0900-\u0963]", rf"(?:(?!{UNSPACED})\S)"
-_WORD = re.compile(rf"{UNSPACED}{{1,2}}|{_LETTER}(?:{_OTHER}*{_LETTER})?|{_OTHER}+")
+# Not compiled here, which would slow every start.
+_WORD = rf"{UNSPACED}{{1,2}}|{_LETTER}(?:{_OTHER}*{_LETTER})?|{_OTHER}+"
 _SHARE_OF_WORST = 0.5
 # The rest of a word: up to a space or to markup, though a repeat, as in "f***", is no markup.
 _REST_OF_WORD = re.compile(r"(?:[^\s<\[\]*_~|`§&^{]|(?<=\*)\*)*+")
@@ -62,7 +63,8 @@ def blame(model: Pipeline, window: str) -> tuple[Indices, Floats]:
     spans = np.array([word.span() for word in WORD_OR_MARK.finditer(window)], np.intp)
     spans = spans.reshape(-1, 2)
     logits = [network.blame_logits(window) for network in model.networks if network.has_blame]
-    return spans, sigmoid(np.array(logits)[:, spans[:, 0]]).mean(axis=0)
+    chances = sigmoid(np.array(logits)[:, spans[:, 0]])
+    return spans, np.average(chances, axis=0, weights=model.manifest.blame_weights or None)
 
 
 def _by_blame(model: Pipeline, window: str) -> _Bounds:
@@ -96,7 +98,7 @@ def _as_corrected(
     score = partial(model.probabilities, language=language)
     if not (score([text]) >= thresholds).any():
         return []
-    words = [word.span() for word in _WORD.finditer(text)]
+    words = [word.span() for word in re.finditer(_WORD, text)]
     distinct = list(dict.fromkeys(text[start:end] for start, end in [*words, *blamed]))
     uncorrected = model.uncorrected(distinct, language)
     corrected = model.correct(distinct, uncorrected, model.manifest.corrections)
@@ -116,7 +118,7 @@ def _by_removal(
     scores = score([text[start:end] for start, end in bounds])
     row, label = np.unravel_index((scores / thresholds).argmax(), scores.shape)
     start, end = bounds[row]
-    words = [word.span() for word in _WORD.finditer(text, start, end)]
+    words = [word.span() for word in re.compile(_WORD).finditer(text, start, end)]
     without = [text[start:begin] + text[stop:end] for begin, stop in words]
     if len(words) < 2:
         return words

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from comity.scoring.arrays import Floats, Mask, sigmoid
+from comity.scoring.arrays import Floats, Mask
 from comity.scoring.correction.layer import Correction
-from comity.scoring.routing import OWN, Reading, readings
+from comity.scoring.routing import OWN, Reading, Route, readings
 from comity.scoring.scorers import Network
 from comity.scoring.storage.manifest import Manifest
 from comity.scoring.text.language import Detection, detect, detect_languages
@@ -34,7 +34,7 @@ class Pipeline:
         self.manifest = manifest
         self.networks = [each for each in manifest.scorer.walk() if isinstance(each, Network)]
         self._routed = [name for entry in manifest.language_scorers for name in entry.languages]
-        self._by_language: dict[str, Pipeline] = {}
+        self._by_route: dict[Route, Pipeline] = {}
 
     @property
     def languages(self) -> tuple[str, ...]:
@@ -86,9 +86,10 @@ class Pipeline:
         if not self._routed:
             return [(self, [(row, 0, len(text)) for row, text in enumerate(texts)])]
         chosen = readings(texts, found or detect(texts), {*self._routed}, language)
-        for name in chosen.keys() - self._by_language.keys() - {OWN}:
-            self._by_language[name] = Pipeline(self.manifest.for_language(name))
-        return [(self._by_language.get(name, self), some) for name, some in chosen.items()]
+        for route in chosen.keys() - self._by_route.keys() - {OWN}:
+            manifest = self.manifest.for_language(route.language, in_doubt=route.in_doubt)
+            self._by_route[route] = Pipeline(manifest)
+        return [(self._by_route.get(route, self), some) for route, some in chosen.items()]
 
     def prepare(self, texts: Sequence[str]) -> list[str]:
         """Return the texts as the networks read them."""
@@ -107,9 +108,7 @@ class Pipeline:
 
     def calibrate(self, logits: Floats) -> Floats:
         """Turn logits into probabilities. An empty text gets 0."""
-        calibration = self.manifest.calibration
-        slopes, intercepts = np.array([calibration.slopes, calibration.intercepts], np.float32)
-        scores = sigmoid(logits * slopes + intercepts) * np.isfinite(logits)
+        scores = self.manifest.calibration.probabilities(logits) * np.isfinite(logits)
         column = self.manifest.labels.index
         for label, kinds in self.manifest.at_least.items():
             scores[:, column(label)] = scores[:, list(map(column, [label, *kinds]))].max(axis=1)

@@ -4,29 +4,35 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from comity.scoring.text.language import Detection, detect
-
-OWN = ""
-"""Stands for the model's own scorer, which reads whatever has no scorer for its language."""
 
 _SHORT, _LONG = 120, 400
 _BETWEEN_SENTENCES = re.compile(r"[.!?]\s|\n")
 
 
+class Route(NamedTuple):
+    language: str
+    in_doubt: bool = False
+    """Whether the text is mostly in some other language."""
+
+
+OWN = Route("")
+"""Stands for the model's own scorer, which reads whatever has no scorer for its language."""
 Reading = tuple[int, int, int]
 """A text's row in the batch, and the start and end of a stretch of it."""
 
 
 def readings(
     texts: Sequence[str], found: Detection, routed: Container[str], hint: str | None = None
-) -> dict[str, list[Reading]]:
+) -> dict[Route, list[Reading]]:
     """Return what to read, by language. `routed` holds those that have a scorer of their own.
 
     A `hint` may be wrong too. If it is routed, it settles doubt, but sure English is still read as
     English. Any other hint changes nothing, since the model's own scorer knows no other language.
     """
-    chosen: dict[str, list[Reading]] = defaultdict(list)
+    chosen: dict[Route, list[Reading]] = defaultdict(list)
     for row, (text, named, other) in enumerate(
         zip(texts, found.languages, found.alternatives, strict=True)
     ):
@@ -36,14 +42,15 @@ def readings(
         if named not in routed:
             chosen[OWN] += whole
             if other is not None and other in routed:
-                chosen[other] += (
+                chosen[Route(other, in_doubt=True)] += (
                     _foreign_parts(row, text, of_english=True) if named == "en" else whole
                 )
         elif other is None:
-            chosen[named] += whole
+            chosen[Route(named)] += whole
         else:
             chosen[OWN] += whole
-            chosen[named] += _foreign_parts(row, text, of_english=False)
+            parts = _foreign_parts(row, text, of_english=False)
+            chosen[Route(named, in_doubt=parts != whole)] += parts
     return chosen
 
 

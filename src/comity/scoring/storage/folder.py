@@ -16,7 +16,7 @@ from comity.scoring.storage.manifest import Manifest
 from comity.scoring.storage.migration import migrate
 from comity.scoring.storage.parts import from_json, to_json
 
-FORMAT = 3
+FORMAT = 4
 BUNDLED = ("default", "fast")
 MANIFEST, CARD = "manifest.json", "README.md"
 
@@ -45,7 +45,7 @@ def read_folder(folder: Path) -> Manifest:
                 "that this release reads; upgrade Comity"
             )
         checksums = stored.pop("checksums")
-        current = stored if version == FORMAT else migrate(stored)
+        current = migrate(stored) if version < 3 else stored  # Format 4 only added fields.
         if missing := [name for name in checksums if not (folder / name).is_file()]:
             raise _damaged(folder, f"{missing[0]} is missing")
         verified = partial(_verified, folder, checksums=checksums)

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from comity.scoring.arrays import Floats, sigmoid
 from comity.scoring.correction.layer import Correction
 from comity.scoring.scorers import Scorer
 from comity.scoring.text.steps import TextStep
@@ -14,16 +15,32 @@ from comity.scoring.text.windows import Windows
 
 @dataclass(frozen=True)
 class Calibration:
-    """A label's probability is sigmoid(slope * logit + intercept)."""
+    """A label's probability is sigmoid(slope * logit + intercept), perhaps with a bend."""
 
     type: ClassVar[str] = "sigmoid"
     slopes: Sequence[float]
     intercepts: Sequence[float]
+    bends: Sequence[float] = ()
+    steepness: Sequence[float] = ()
+    """Below a label's bend, its calibrated logit falls this many times as fast."""
 
     def __post_init__(self) -> None:
         slopes, intercepts = np.array([self.slopes, self.intercepts], float)
         if not (np.isfinite([slopes, intercepts]).all() and (slopes > 0).all()):
             raise ValueError("slopes must be numbers over 0, and intercepts numbers")
+        bends, steepness = np.array([self.bends, self.steepness], float)
+        if not (np.isfinite([bends, steepness]).all() and (steepness > 0).all()):
+            raise ValueError("steepness must be numbers over 0, and bends numbers")
+        if len(bends) not in (0, len(slopes)):
+            raise ValueError("a calibration has a bend for each label, or none")
+
+    def probabilities(self, logits: Floats) -> Floats:
+        slopes, intercepts = np.array([self.slopes, self.intercepts], np.float32)
+        logits = logits * slopes + intercepts
+        if self.bends:
+            bends, steepness = np.array([self.bends, self.steepness], np.float32)
+            logits = np.where(logits < bends, bends + (logits - bends) * steepness, logits)
+        return sigmoid(logits)
 
 
 @dataclass(frozen=True)
@@ -39,10 +56,15 @@ class LanguageScorer:
     calibration: Calibration
     shifts: dict[str, float] = field(default_factory=dict)
     """For a language, what to add to every intercept."""
+    steepness_in_doubt: float = 1.0
+    """How much steeper the bend is for text that may not be in the language. Names and lists
+    get middling scores, which must not count as much as a comment's."""
 
     def __post_init__(self) -> None:
         if not np.isfinite(list(self.shifts.values())).all():
             raise ValueError("shifts must be numbers")
+        if not 1 <= self.steepness_in_doubt <= 100:
+            raise ValueError("steepness_in_doubt must be from 1 to 100")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +89,8 @@ class Manifest:
     policies: dict[str, dict[str, dict[str, float]]] = field(default_factory=dict)
     """For a preset, each action's thresholds by label. Any other follows from `thresholds`."""
     blame_threshold: float = 0.5
+    blame_weights: Sequence[float] = ()
+    """For each network that blames words, in the order of `scorer.walk`; equal if not given."""
     perspective: dict[str, dict[str, list[float]]] = field(default_factory=dict)
     """For a label, the points `ours` and `theirs` of a rising map to Perspective's scale."""
     record: dict[str, Any] = field(default_factory=dict)
@@ -81,6 +105,8 @@ class Manifest:
         self._check_label_counts()
         if not 0 < self.blame_threshold < 1:
             raise ValueError("blame_threshold must be from 0 to 1")
+        if not all(0 < weight < 1e6 for weight in self.blame_weights):
+            raise ValueError("blame_weights must be numbers over 0")
         actions = [each for preset in self.policies.values() for each in preset.values()]
         if not all(0 < threshold <= 1 for each in actions for threshold in each.values()):
             raise ValueError("a policy's thresholds must be over 0 and at most 1")
@@ -99,16 +125,19 @@ class Manifest:
         if labels != self.labels or self.scorer.label_count > len(labels):
             raise ValueError(f"the scorer and its corrections must give {len(self.labels)} labels")
 
-    def for_language(self, language: str) -> Manifest:
+    def for_language(self, language: str, *, in_doubt: bool = False) -> Manifest:
         """Return the model that the `language_scorers` entry for a language makes."""
         entry = next(each for each in self.language_scorers if language in each.languages)
         shifted = np.add(entry.calibration.intercepts, entry.shifts.get(language, 0)).tolist()
+        doubt = entry.steepness_in_doubt if in_doubt else 1
+        steepness = [each * doubt for each in entry.calibration.steepness]
         return replace(
             self,
             languages=[language],
             text_steps=entry.text_steps,
             windows=entry.windows,
             scorer=entry.scorer,
-            calibration=Calibration(entry.calibration.slopes, shifted),
+            calibration=replace(entry.calibration, intercepts=shifted, steepness=steepness),
+            blame_weights=(),
             language_scorers=(),
         )

@@ -23,7 +23,7 @@ _PERSPECTIVE_PROBABILITIES = {
 
 
 def migrate(old: Json) -> Json:
-    """Return the format 3 manifest that gives the same scores."""
+    """Return the manifest that gives the same scores."""
     text_steps = [{"type": "normalise" if old["preparation"] == "robust" else old["preparation"]}]
     if old["stages"][0]["reader"] == "lexicon":
         text_steps.append({"type": "correct-spelling", "lexicon": old["stages"][0]["vocabulary"]})

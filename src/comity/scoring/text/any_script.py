@@ -4,12 +4,13 @@ import html
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
 from comity.scoring.arrays import Indices
 
-_Rule = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
+_Change = Callable[[re.Match[str]], str]
 
 # Joiners, variation selectors, blank Hangul, skin tones, and Arabic's vowel signs and stretcher.
 _UNSEEN = re.compile(
@@ -73,8 +74,8 @@ def _in_one_script(found: re.Match[str]) -> str:
     return readings[max(readings, key=fit)]
 
 
-def _rule(pattern: str, change: str | Callable[[re.Match[str]], str]) -> _Rule:
-    return re.compile(pattern), (lambda _: change) if isinstance(change, str) else change
+def _rule(pattern: str, change: str | _Change) -> tuple[str, _Change]:
+    return pattern, (lambda _: change) if isinstance(change, str) else change
 
 
 _RULES = (
@@ -103,10 +104,16 @@ _RULES = (
 )
 
 
+@cache
+def _compiled_rules() -> list[tuple[re.Pattern[str], _Change]]:
+    """Compiling is slow enough to wait for the first text that is not English."""
+    return [(re.compile(pattern), change) for pattern, change in _RULES]
+
+
 def tidy(text: str) -> str:
     """Return the text in lower case, without markup, links or disguise."""
     text = text.translate(_PLAIN)
-    for pattern, change in _RULES:
+    for pattern, change in _compiled_rules():
         text = pattern.sub(change, text)
     return text
 
@@ -115,7 +122,7 @@ def tidy_with_origin(text: str) -> tuple[str, Indices]:
     """Return `tidy(text)`, and the index in `text` that each character came from."""
     origin = np.repeat(np.arange(len(text)), [len(_PLAIN[ord(each)]) for each in text])
     text = text.translate(_PLAIN)
-    for pattern, change in _RULES:
+    for pattern, change in _compiled_rules():
         kept, done = [], 0
         for found in pattern.finditer(text):
             # What replaces a stretch is spread evenly over it, from its first place to its last.
