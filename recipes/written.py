@@ -10,15 +10,21 @@ from recipes.settings import Recipe
 
 
 def written_rows(recipe: Recipe) -> pd.DataFrame:
-    """Return the filled templates, less any that a test or validation set happens to hold."""
+    """Return the filled templates."""
+    return recipe.table("written", lambda: _filled(recipe, "written", templates.FOLDER))
 
-    def make() -> pd.DataFrame:
-        rows = templates.sentences(recipe.settings["corpus"]["written"], recipe.seed)
-        barred = reserved_keys(recipe) | set(copy_key(written_validation().text))
-        rows = rows[~copy_key(rows.text).isin(barred)]
-        return rows.assign(source="written", split="train", excerpt=rows.text)
 
-    return recipe.table("written", make)
+def freehand_rows(recipe: Recipe) -> pd.DataFrame:
+    """Return the comments that were written one by one, each in a few spellings."""
+    return recipe.table("freehand", lambda: _filled(recipe, "freehand", templates.FREEHAND))
+
+
+def _filled(recipe: Recipe, source: str, folder: Path) -> pd.DataFrame:
+    """Return a folder's sentences, less any that a test or validation set happens to hold."""
+    rows = templates.sentences(recipe.settings["corpus"][source], recipe.seed, folder)
+    barred = reserved_keys(recipe) | set(copy_key(written_validation().text))
+    rows = rows[~copy_key(rows.text).isin(barred)]
+    return rows.assign(source=source, split="train", excerpt=rows.text)
 
 
 def written_validation() -> pd.DataFrame:

@@ -101,7 +101,8 @@ def write_previous(folder, encoder, rng):
 
 def tiny_settings(encoder):
     settings = tomllib.loads((Path(recipes.__file__).parent / "settings.toml").read_text("utf-8"))
-    settings["corpus"] |= {"written": 300, "held_out": 0.2, "reserved": ["jigsaw_test.parquet"]}
+    settings["corpus"] |= {"written": 300, "freehand": 60, "held_out": 0.2}
+    settings["corpus"]["reserved"] = ["jigsaw_test.parquet"]
     settings["vocabulary"] |= {"list": "small", "rows": 400, "rated": 600, "never_misspelt": 50}
     counts = dict.fromkeys(["cad", "dynahate", "cooking", "toxic_spans"], 200)
     settings["pool"] |= {"lone_words": 20, "rows": counts}
@@ -112,7 +113,7 @@ def tiny_settings(encoder):
     students = settings["students"]
     students["transformer"]["encoder"] = encoder
     students["gru"]["shape"] = {"width": 16, "hidden": 8}
-    for network in (*students.values(), students["transformer"]["last_pass"]):
+    for network in (students["gru"], students["trigram"], *students["transformer"]["passes"]):
         network["schedule"] = {"epochs": 4, "learning_rate": 1e-2, "batch_size": 48}
     students["trigram"]["schedule"]["epochs"] = 10
     return settings

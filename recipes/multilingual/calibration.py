@@ -5,14 +5,17 @@ Here every source is weighted to one mix. English scores are fitted to another m
 raters, so the two scales are then made to meet at each label's threshold.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
 from comity.metrics.calibration import fit_sigmoid
+from comity.scoring.pipeline import Pipeline
 from comity.scoring.scorers import Network
-from comity.scoring.storage.manifest import Calibration
+from comity.scoring.storage.manifest import Calibration, Manifest
 from comity.scoring.text.any_script import tidy
 from recipes.multilingual.rows import english_rows, foreign_rows
 from recipes.sampling import draw
@@ -35,7 +38,7 @@ def validation_rows(recipe: Recipe, network: Network) -> pd.DataFrame:
             parts.append(draw(some.assign(text=some.text.map(tidy)), odds, count, recipe.seed))
         rows = pd.concat(parts, ignore_index=True)
         rows[LOGITS] = network.logits(rows.text.tolist())
-        return rows[["source", "language", "pair", "text", "chance", *LABELS, *LOGITS]]
+        return rows[["source", "language", "pair", "text", "english", "chance", *LABELS, *LOGITS]]
 
     return recipe.table("multilingual_validation", make)
 
@@ -48,6 +51,21 @@ def calibration(recipe: Recipe, rows: pd.DataFrame, thresholds: list[float]) -> 
         slope, intercept = fit_sigmoid(*rated[[label, column, "weight"]].to_numpy(float).T)
         fits.append((slope, intercept + float(logit(threshold) - logit(flag_from[label]))))
     return Calibration(*zip(*fits, strict=True))
+
+
+def bent(straight: Calibration, rows: pd.DataFrame, english: Manifest) -> Calibration:
+    """Bend each label at its threshold, so that the median translation scores as its English does.
+
+    The network is less sure than the English ones that a harmless sentence is harmless.
+    """
+    pairs, bends = rows[rows.pair], logit(english.thresholds)
+    originals = Pipeline(english).probabilities(pairs.english.tolist())
+    translations = straight.probabilities(pairs[LOGITS].to_numpy(np.float32))
+    wanted, found = (
+        (bends - logit(np.median(scores, axis=0))).clip(1, 20)
+        for scores in (originals, translations)
+    )
+    return replace(straight, bends=bends.tolist(), steepness=(wanted / found).clip(1).tolist())
 
 
 def shifts(recipe: Recipe, rows: pd.DataFrame) -> dict[str, float]:

@@ -14,7 +14,7 @@ from recipes.package import models
 from recipes.settings import Recipe
 
 _ABOUT = {
-    "default": "Spelling is corrected, and a GRU and part of `fast` screen every window. The "
+    "default": "Spelling is corrected, and part of `fast` and a GRU screen the windows. The "
     "suspect ones also go to `sentence-transformers/all-MiniLM-L6-v2` (Apache-2.0), tuned here, "
     "and the scores are averaged.",
     "fast": "A small network over words and letters, for English only. It sees three words at a "

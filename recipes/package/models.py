@@ -33,7 +33,9 @@ def default(recipe: Recipe) -> tuple[Manifest, pd.Series]:
     manifest = _unfitted(recipe, "default", "corrected", parts.gru)
     held = Validation(recipe, manifest)
     tree = fit_cascade(recipe, remembering, manifest, held)
-    return _fitted(recipe, replace(manifest, scorer=tree(parts)), tree(remembering), held)
+    blame_weights = recipe.settings["package"]["default"]["blame_weights"]
+    manifest = replace(manifest, scorer=tree(parts), blame_weights=blame_weights)
+    return _fitted(recipe, manifest, tree(remembering), held)
 
 
 def _unfitted(recipe: Recipe, name: str, reading: str, scorer: Scorer) -> Manifest:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from comity.scoring.scorers import Average, BySentence, Cascade, Scorer
+from comity.scoring.scorers import BySentence, Cascade, Scorer
 from comity.scoring.storage.manifest import Manifest
 from recipes.package.validation import Validation
 from recipes.settings import LABELS, Recipe
 
-_WEIGHTS = (0.4, 0.5, 0.6, 0.7, 0.8)
+_WEIGHTS = (0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,8 @@ def by_sentence(recipe: Recipe, name: str, scorer: Scorer) -> BySentence:
 
 
 def screen(recipe: Recipe, parts: DefaultParts) -> Scorer:
-    """Return the scorer that reads every window."""
-    weight = recipe.settings["package"]["default"]["trigram_weight"]
-    return Average([parts.gru, parts.trigram], [1 - weight, weight])
+    """Return the scorer that chooses the windows for the transformer."""
+    return Cascade(parts.trigram, parts.gru, **recipe.settings["package"]["default"]["gru"])
 
 
 def fit_cascade(

@@ -14,6 +14,7 @@ from recipes.settings import LABELS, Recipe
 
 _THRESHOLDS = np.arange(10, 91) / 100
 _BLAME_THRESHOLDS = np.arange(2, 14) / 20
+_STRAY_ROWS = 2  # An F1 that trails the best by what this many rows can move it is as good.
 # Jigsaw's abuse is mostly swearing, and its hate slurs, so these labels also answer to others.
 _OTHERS = {
     "toxic": ("communities", 0.5),
@@ -52,7 +53,9 @@ def flag_thresholds(recipe: Recipe, scores: pd.DataFrame, held: Validation) -> l
         others = rows[rows.group == group].dropna()
         if len(others := others[others.groupby("source").truth.transform("min") < 0.5]):
             merit += share * (_f1(others.assign(truth=others.truth >= 0.5)) - merit)
-        thresholds.append(float(_THRESHOLDS[merit >= settings["near_best"] * merit.max()].max()))
+        positives = max(jigsaw.truth.sum() + others.truth.sum(), 10 * _STRAY_ROWS)
+        near_best = min(settings["near_best"], 1 - _STRAY_ROWS / positives)
+        thresholds.append(float(_THRESHOLDS[merit >= near_best * merit.max()].max()))
     return thresholds
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from comity.examples import Examples
 from comity.scoring.text.steps import TextStep, apply_steps_with_origin
@@ -18,13 +18,17 @@ from recipes.settings import LABELS, Recipe
 from recipes.students import variants
 from recipes.teachers.targets import targets
 from recipes.vocabulary.counts import word_counts
+from recipes.written import freehand_rows
 
 _HARMLESS, _FOREIGN = -4.5, -6.5  # Logits.
+_LEAST_CHANCES = [0.005, *[0.0005] * 5]  # Of each label on a harmless row; on abuse, ten times.
 
 
 def lessons(recipe: Recipe) -> pd.DataFrame:
     """Return each row's `group`, its target logits, and its two readings, each with its spans."""
-    return recipe.table("lessons", lambda: _lessons(recipe))
+    taught = recipe.table("lessons", lambda: _lessons(recipe))
+    freehand = recipe.table("freehand_lessons", lambda: _freehand(recipe))
+    return pd.concat([taught, freehand], ignore_index=True)
 
 
 def epochs(
@@ -69,6 +73,14 @@ def _lessons(recipe: Recipe) -> pd.DataFrame:
     added = added[~copy_key(added.text).isin(reserved_keys(recipe))]
     rows = pd.concat([rows, added.join(read(recipe, added.text))], ignore_index=True)
     return rows.filter(regex="^group$|corrected").join(rows[LABELS].astype(np.float32))
+
+
+def _freehand(recipe: Recipe) -> pd.DataFrame:
+    """Return the freehand comments. No teacher understands them, so their labels stand alone."""
+    rows = freehand_rows(recipe)
+    least = np.outer(np.where(rows.toxic < 0.5, 1, 10), _LEAST_CHANCES)
+    logits = logit(rows[LABELS].clip(lower=least)).astype(np.float32)
+    return read(recipe, rows.text).join(logits).assign(group="freehand")
 
 
 def _moved_spans(steps: Sequence[TextStep], text: str, spans: Any) -> list[list[int]]:

@@ -64,13 +64,14 @@ def transformer(recipe: Recipe) -> Network:
     network.load_state_dict(transformer_weights(recipe))
     for parameter in output_layer(network).parameters():
         parameter.data /= recipe.settings["lessons"]["temperature"]
-    epoch = epochs(recipe, "corrected", settings)
-    train(recipe, "transformer", network, tokenizer, epoch, settings["schedule"])
-    last, before = settings | settings["last_pass"], copy.deepcopy(network.state_dict())
-    further = epochs(recipe, "corrected", last, done=settings["schedule"]["epochs"])
-    train(recipe, "transformer_last_pass", network, tokenizer, further, last["schedule"])
-    for name, weights in network.state_dict().items():  # Their mean errs less than either.
-        weights.lerp_(before[name], 0.5)
+    done = 0
+    for number, each in enumerate(settings["passes"], 1):
+        before = copy.deepcopy(network.state_dict())
+        epoch = epochs(recipe, "corrected", settings | each, done)
+        train(recipe, f"transformer_{number}", network, tokenizer, epoch, each["schedule"])
+        for name, weights in network.state_dict().items():
+            weights.lerp_(before[name].to(weights.device), 1 - each["kept"])
+        done += each["schedule"]["epochs"]
     return checked_export(_unsoftened(recipe, network), tokenizer, epoch(0).texts)
 
 

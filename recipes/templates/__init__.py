@@ -15,6 +15,7 @@ import pandas as pd
 from recipes.settings import LABELS
 
 FOLDER = Path(__file__).parent
+FREEHAND = FOLDER.with_name("freehand")
 # A template is drawn at most this many times its even share of its kind's rows.
 MAX_DRAWS = 4
 
@@ -41,11 +42,11 @@ def read_slots() -> dict[str, str]:
     return slots
 
 
-def read_kinds() -> list[Kind]:
+def read_kinds(folder: Path = FOLDER) -> list[Kind]:
     """Return the kinds of all files. A table of pairs gives two: the abuse and its twins."""
     kinds = []
     harmless = dict.fromkeys(LABELS, 0.0)
-    for path in sorted(FOLDER.rglob("*.toml")):
+    for path in sorted(folder.rglob("*.toml")):
         for table in tomllib.loads(path.read_text("utf-8")).get("kind", []):
             name, share = table["name"], table["share"]
             unknown = dict.fromkeys(table.get("unknown", []), float("nan"))
@@ -56,6 +57,9 @@ def read_kinds() -> list[Kind]:
                 kinds.append(Kind(name, share, labels, abuse))
                 twin_labels = harmless | table.get("twin_labels", {})
                 kinds.append(Kind(f"twins of {name}", share, twin_labels, twins))
+            elif "lines" in table:
+                lines = table["lines"].splitlines()
+                kinds.append(Kind(name, share, labels, [*map(_as_template, lines)]))
             else:
                 kinds.append(Kind(name, share, labels, table["templates"]))
     return kinds
@@ -68,7 +72,7 @@ def fill(template: str, slots: Mapping[str, str], rng: random.Random) -> str:
     return _SLOT.sub(lambda slot: fill(f"({slots[slot[1]]})", slots, rng), template)
 
 
-def sentences(count: int, seed: int) -> pd.DataFrame:
+def sentences(count: int, seed: int, folder: Path = FOLDER) -> pd.DataFrame:
     """Return about `count` distinct sentences, shared out by each kind's `share`.
 
     The columns are `kind`, `text`, the six labels (NaN where unknown) and `spans`: the
@@ -76,7 +80,7 @@ def sentences(count: int, seed: int) -> pd.DataFrame:
     A kind whose templates run out of wordings gives fewer rows than its share.
     """
     rng = random.Random(seed)
-    slots, kinds = read_slots(), read_kinds()
+    slots, kinds = read_slots(), read_kinds(folder)
     total = sum(kind.share for kind in kinds)
     rows: dict[str, dict[str, object]] = {}
     for kind in kinds:

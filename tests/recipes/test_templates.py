@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from recipes.settings import LABELS
-from recipes.templates import FOLDER, read_kinds, read_slots, sentences
+from recipes.templates import FOLDER, FREEHAND, read_kinds, read_slots, sentences
 
 
 @pytest.fixture(scope="module")
@@ -12,9 +12,10 @@ def rows():
     return sentences(5000, seed=0)
 
 
-def test_every_slot_resolves_and_every_bracket_closes():
+@pytest.mark.parametrize("folder", [FOLDER, FREEHAND])
+def test_every_slot_resolves_and_every_bracket_closes(folder):
     slots = read_slots()
-    for template in [*slots.values(), *(t for kind in read_kinds() for t in kind.templates)]:
+    for template in [*slots.values(), *(t for kind in read_kinds(folder) for t in kind.templates)]:
         assert set(re.findall(r"\{(.*?)\}", template)) <= set(slots), template
         assert all(template.count(a) == template.count(b) for a, b in ("()", "[]", "{}")), template
 
