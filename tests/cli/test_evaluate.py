@@ -91,7 +91,7 @@ def test_a_label_with_no_positives_is_passed_over(evaluate):
 
 
 @needs_data
-@pytest.mark.parametrize(("name", "least"), [("default", 0.982), ("fast", 0.98)])
+@pytest.mark.parametrize(("name", "least"), [("default", 0.983), ("fast", 0.98)])
 def test_the_bundled_models_on_jigsaw(comity, name, least):
     ran = comity("evaluate", DATA / "jigsaw_test.parquet", "--json", "--model", name)
     assert json.loads(ran.out)["macro"]["auc"] >= least
