@@ -153,10 +153,11 @@ def test_a_body_that_stalls_gets_a_408(running):
 
 
 def test_endless_headers_are_refused(running):
-    server = running(limits={"header_bytes": 1_000})
-    status, body = reply_to(server.connect(b"GET / HTTP/1.1\r\nCookie: " + b"a" * 1_000))
+    server = running()
+    start = b"GET / HTTP/1.1\r\nCookie: "
+    status, body = reply_to(server.connect(start.ljust(64 * 2**10 + 1, b"a")))
     assert status == 400 and b"headers" in body
-    assert server.http.post(CLASSIFY, json={"text": "A body may be longer. " * 100}).is_success
+    assert server.http.post(CLASSIFY, json={"text": "A body may be longer. " * 4_000}).is_success
 
 
 def test_silent_connections_give_way_to_callers_and_never_displace_one(running, slow):

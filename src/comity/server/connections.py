@@ -1,4 +1,4 @@
-"""Limits on connections that uvicorn lacks: their number, and their headers' size and pace."""
+"""Limits on connections that uvicorn lacks: their number, and their callers' pace."""
 
 import asyncio
 import sys
@@ -6,7 +6,7 @@ import time
 from operator import attrgetter
 from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import MAX_INCOMPLETE_SIZE, HttpToolsProtocol
 
 from comity.server.limits import Limits
 
@@ -32,7 +32,6 @@ class Connection(HttpToolsProtocol):
         super().__init__(**arguments)
         self._limits = limits
         self._unanswered = 0
-        self._header_bytes = 0
         self._wait_for(limits.header_seconds)
 
     @property
@@ -56,11 +55,10 @@ class Connection(HttpToolsProtocol):
             )
             min(waiting, key=attrgetter("_waiting_since"))._drop()
 
-    def data_received(self, data: bytes | memoryview) -> None:
-        self._header_bytes += len(data)  # Any body, or a request's end, sets this back to 0.
-        super().data_received(data)
-        if self._header_bytes > self._limits.header_bytes and not self.transport.is_closing():
-            self.send_400_response(f"The headers are over {self._limits.header_bytes:,} bytes.")
+    def send_400_response(self, msg: str) -> None:
+        if self.incomplete_size > MAX_INCOMPLETE_SIZE:  # Uvicorn's message names no cause.
+            msg = f"The headers are over {MAX_INCOMPLETE_SIZE:,} bytes."
+        super().send_400_response(msg)
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
@@ -71,13 +69,8 @@ class Connection(HttpToolsProtocol):
         # Later than a route's own limit, so that a route that reads the body can answer 408.
         self._wait_for(self._limits.body_seconds + self._limits.header_seconds)
 
-    def on_body(self, body: bytes) -> None:
-        super().on_body(body)
-        self._header_bytes = 0
-
     def on_message_complete(self) -> None:
         super().on_message_complete()
-        self._header_bytes = 0
         self._unanswered += 1
 
     def on_response_complete(self) -> None:

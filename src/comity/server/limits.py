@@ -16,7 +16,6 @@ class LaneLimits:
 @dataclass(frozen=True)
 class Limits:
     connections: int = 1000
-    header_bytes: int = 64 * 2**10
     header_seconds: float = 10
     idle_seconds: float = 75
     """Longer than the minute for which common proxies keep a connection."""
