@@ -96,7 +96,7 @@ def _with_excerpts(recipe: Recipe, rows: pd.DataFrame) -> pd.DataFrame:
     vectoriser = TfidfVectorizer(min_df=3, sublinear_tf=True, dtype=np.float32)
     known_terms, terms = vectoriser.fit_transform(known.text), vectoriser.transform(parts.excerpt)
     for name, labels in (("suspicion", LABELS), ("rudeness", ["obscene", "insult"])):
-        regression = LogisticRegression(C=3, solver="liblinear", random_state=recipe.seed)
+        regression = LogisticRegression(alpha=1 / 3, solver="newton-cg")
         regression.fit(known_terms, known[labels].max(axis=1))
         parts[name] = regression.predict_proba(terms)[:, 1]
     parts = parts.sort_values("suspicion", kind="stable")

@@ -80,7 +80,7 @@ def shifts(recipe: Recipe, rows: pd.DataFrame) -> dict[str, float]:
     # Scaled up, the logit and the kind of row escape the pull.
     features = np.column_stack([100 * rows.toxic_logit, 100 * rows.pair, languages])
     pull = recipe.settings["multilingual"]["calibration"]["pull"]
-    regression = LogisticRegression(C=1 / pull, solver="newton-cholesky").fit(
+    regression = LogisticRegression(alpha=pull, solver="newton-cholesky").fit(
         np.tile(features, (2, 1)),
         np.repeat([1, 0], len(rows)),
         np.concatenate([weights * rows.toxic, weights * (1 - rows.toxic)]),

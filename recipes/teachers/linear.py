@@ -23,9 +23,7 @@ def linear_logits(recipe: Recipe) -> Floats:
         known, asked = learnable & (folds != fold), folds == fold
         known_terms, asked_terms = terms[known], terms[asked]
         for column, label in enumerate(LABELS):
-            regression = LogisticRegression(
-                C=2, solver="liblinear", dual=True, tol=0.1, random_state=recipe.seed
-            )
+            regression = LogisticRegression(alpha=0.5, solver="newton-cg")
             regression.fit(known_terms, rows[label][known])
             logits[rows.index[asked], column] = regression.decision_function(asked_terms)
     return logits

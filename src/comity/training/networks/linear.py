@@ -38,7 +38,7 @@ def fit_linear(tokenizer: TfidfTokenizer, rows: Examples, regularisation: float)
         if len(set(used // len(rows))) < 2:  # A small fold may lack a rare label.
             network.bias[column] = 10.0 if used.size and used[0] >= len(rows) else -10.0
             continue
-        regression = LogisticRegression(C=1 / regularisation, solver="liblinear", random_state=0)
+        regression = LogisticRegression(alpha=regularisation, solver="newton-cg")
         regression.fit(features[used % len(rows)], used // len(rows), weights[used])
         network.weight[:, column] = torch.from_numpy(regression.coef_[0])
         network.bias[column] = float(regression.intercept_[0])
