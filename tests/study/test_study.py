@@ -7,6 +7,7 @@ from comity import Classifier
 from comity.study import runner
 from comity.study.plan import read_plan
 from comity.study.store import RunFolder
+from comity.training.train import Trained
 from samples import labelled_rows, read_csv, write_csv
 
 RECIPES = Path(__file__).parents[2] / "recipes"
@@ -110,6 +111,18 @@ def test_a_run_goes_on_from_its_last_epoch(study, monkeypatch):
     shares.clear()
     study(plan)
     assert 0.5 < shares[0] < 0.6 and not list(Path("out").rglob("checkpoint*"))
+
+
+def test_a_stop_while_testing_costs_no_training(study, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    plan = '[[runs]]\narchitecture = "linear"'
+    monkeypatch.setattr(Trained, "probabilities", stop)
+    study(plan, code=130)
+    monkeypatch.setattr(runner, "train", None)
+    study(plan)
+    assert float(read_csv("out/results.csv")[0]["auc"]) > 0.9
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import copy
 import gzip
 import json
 import zipfile
@@ -9,7 +10,7 @@ import pytest
 import torch
 
 from comity import Classifier, InputError
-from comity.training import loop, vectors
+from comity.training import checkpoints, loop, vectors
 from comity.training.builders import build
 from comity.training.settings import WORD_NETWORKS, settings_from
 from comity.training.splits import fold_numbers, sample
@@ -45,6 +46,43 @@ def test_embedded_tfidf_tells_terms_apart_and_ignores_their_order(comity, labell
     comity("train", labelled, "-o", "model", *network, *more)
     one, other = assert_learned("model").predict_proba(["idiot the page", "page the idiot"])
     assert one == pytest.approx(other)
+
+
+@pytest.mark.parametrize("stop_after", [0.1, 0.4, 0.9])
+def test_a_stop_within_an_epoch_repeats_no_step_and_changes_no_weight(
+    tmp_path, monkeypatch, stop_after
+):
+    monkeypatch.setattr(checkpoints, "_SECONDS_BETWEEN", 0)
+    rows, shares = examples(64), []
+
+    def weights(checkpoint=None, stop_after=1):
+        def report(share):
+            shares.append(share)
+            if share > stop_after:
+                raise KeyboardInterrupt
+
+        network, tokenizer = build(settings_from({"architecture": "cnn"}), rows)
+        schedule = loop.Schedule(2, 0.01, batch_size=16)
+        loop.fit(network, tokenizer, lambda _: rows, schedule, checkpoint=checkpoint, report=report)
+        return network.state_dict()
+
+    unbroken = weights()
+    with pytest.raises(KeyboardInterrupt):
+        weights(tmp_path / "checkpoint.pt", stop_after)
+    torch.testing.assert_close(weights(tmp_path / "checkpoint.pt"), unbroken)
+    assert shares[:8] == shares[8:]
+
+
+def test_a_checkpoint_of_study_format_1_goes_on_from_its_epoch(tmp_path):
+    rows, shares = examples(32), []
+    network, tokenizer = build(settings_from({"architecture": "cnn"}), rows)
+    schedule, best = loop.Schedule(2, 0.01), copy.deepcopy(network.state_dict())
+    moments = loop._optimiser(network, schedule).state_dict()
+    torch.save((best, moments, 1, 0.9, 1, best), path := tmp_path / "checkpoint.pt")
+    options = {"validation": rows, "judge": lambda _: 0.8, "report": shares.append}
+    kept = loop.fit(network, tokenizer, lambda _: rows, schedule, checkpoint=path, **options)
+    assert (kept, shares) == (1, [0.75])
+    torch.testing.assert_close(network.cpu().state_dict(), best)
 
 
 def test_a_step_is_limited_only_with_clipping():

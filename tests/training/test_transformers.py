@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 import transformers
+from torch.nn.utils import parameters_to_vector
 
 from comity import Classifier, InputError
 from comity.training import loop, train
@@ -120,6 +121,25 @@ def test_frozen_layers_stay_as_they_are_and_training_reads_only_the_start(tmp_pa
     assert (seen["tokens"], trained.manifest.scorer.tokenizer.length(" ".join(TEXTS))) == (8, 128)
     with pytest.raises(InputError, match="the encoder has only 2"):
         train.train(settings_from(given | {"frozen_layers": 3}), examples(), examples())
+
+
+def test_head_boost_speeds_only_the_head(tmp_path, monkeypatch):
+    moves = []
+
+    def watched_fit(network, *arguments, **options):
+        parts = network.head.parameters, network.encoder.parameters
+        before = [parameters_to_vector(part()) for part in parts]
+        epoch = loop.fit(network, *arguments, **options)
+        after = [parameters_to_vector(part()).cpu() for part in parts]
+        moves.append([(new - old).norm().item() for new, old in zip(after, before, strict=True)])
+        return epoch
+
+    monkeypatch.setattr(train, "fit", watched_fit)
+    given = {"architecture": "transformer", "encoder": tiny_encoder("bert", tmp_path)}
+    one_step = {"epochs": 1, "batch_size": 1000, "learning_rate": 1e-3}
+    for boost in 1, 10:
+        train.train(settings_from(given | one_step | {"head_boost": boost}), examples(), examples())
+    assert np.divide(moves[1], moves[0]) == pytest.approx([10, 1], rel=0.01)
 
 
 @pytest.mark.parametrize(("int8", "tolerance"), [(False, 1e-4), (True, 0.2)])

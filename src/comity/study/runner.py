@@ -96,9 +96,10 @@ class Runner:
             ),
             "trials": trials,
         }
-        self._save_scores(folder, trained.probabilities)
+        # Testing a transformer takes long too, so a stop there must not cost its training.
         folder.write("result", record)
         folder.checkpoint.unlink(missing_ok=True)
+        self._save_scores(folder, trained.probabilities)
         return record
 
     def _save_scores(self, folder: RunFolder, score: Callable[[Sequence[str]], Floats]) -> None:

@@ -70,7 +70,7 @@ class RunFolder:
             file = Path(run.settings.vectors)
             settings["vectors"] = [file.name, file.is_file() and file.stat().st_size]
         # Folders were named before there were these settings, or a search of several grids.
-        for name in ("clipping", "frozen_layers", "training_tokens"):
+        for name in ("clipping", "frozen_layers", "training_tokens", "head_boost"):
             if settings.get(name) == getattr(Settings, name):
                 del settings[name]
         search = run.search if len(run.search) > 1 else next(iter(run.search), {})

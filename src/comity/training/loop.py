@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from comity.atomic import replacing
 from comity.examples import Examples
 from comity.scoring.arrays import Floats
 from comity.scoring.tokenizers.base import AlignedTokenizer, Inputs, Tokenizer
+from comity.training.checkpoints import Checkpoint
 
 _POOL = 64  # Batches sorted together: more pads less, fewer mixes better.
 _BLAME_SHARE = 0.3
@@ -52,17 +52,14 @@ def fit(
     """Train on `examples(epoch)` and return the epoch kept, counted from 1.
 
     With `validation`, that is the epoch whose logits `judge` rates highest; without, the last.
-    A run with a `checkpoint` file goes on from the last epoch that it finished.
+    A `checkpoint` file is written between epochs and every few minutes, and a run goes on from it.
     """
     network.to(_device())
     optimiser = _optimiser(network, schedule)
-    done, best, best_epoch, best_weights = 0, -math.inf, schedule.epochs, None
-    if checkpoint and checkpoint.exists():
-        weights, moments, done, best, best_epoch, best_weights = torch.load(checkpoint)
-        network.load_state_dict(weights)
-        optimiser.load_state_dict(moments)
+    stored = Checkpoint(checkpoint, network, optimiser)
+    done = stored.restore()
 
-    for epoch in range(done, schedule.epochs):
+    for epoch in range(done.epochs, schedule.epochs):
         torch.manual_seed(schedule.seed + epoch)
         rows = examples(epoch)
         batches = _batches(
@@ -70,8 +67,10 @@ def fit(
         )
         # One divisor for all batches, so that a row counts the same in a small one and a large one.
         divisor = float(rows.weights.sum()) * len(rows.labels) / len(batches)
+        if done.random_state is not None:
+            torch.set_rng_state(done.random_state)
         network.train()
-        for step, batch in enumerate(batches):
+        for step, batch in enumerate(batches[done.steps :], done.steps):
             share = (epoch + (step + 0.5) / len(batches)) / schedule.epochs
             ramp = min(share / 0.05, (1 - share) / 0.95)
             for group in optimiser.param_groups:
@@ -81,21 +80,24 @@ def fit(
                 nn.utils.clip_grad_norm_(network.parameters(), schedule.clipping, foreach=True)
             optimiser.step()
             optimiser.zero_grad()
+            if stored.is_due:
+                stored.save(replace(done, steps=step + 1, random_state=torch.get_rng_state()))
             report(share)
+        done = replace(done, epochs=epoch + 1, steps=0, random_state=None)
         if validation is not None and judge is not None and schedule.epochs > 1:
             rating = judge(predict(network, tokenizer, validation.texts))
-            if not rating < best:  # In a tie, or with nothing to rate, the later epoch stands.
-                best, best_epoch = rating, epoch + 1
-                best_weights = copy.deepcopy(network.state_dict())
-        if checkpoint and epoch + 1 < schedule.epochs:
-            state = network.state_dict(), optimiser.state_dict()
-            with replacing(checkpoint) as draft, draft.open("wb") as file:
-                torch.save((*state, epoch + 1, best, best_epoch, best_weights), file)
+            # In a tie, or with nothing to rate, the later epoch stands.
+            if not rating < done.best_rating:
+                done.best_rating, done.best_epoch = rating, epoch + 1
+                done.best_weights = copy.deepcopy(network.state_dict())
+        if done.epochs < schedule.epochs:
+            stored.save(done)
 
-    if best_weights is not None:
-        network.load_state_dict(best_weights)
     network.eval()
-    return best_epoch
+    if done.best_weights is None:
+        return schedule.epochs
+    network.load_state_dict(done.best_weights)
+    return done.best_epoch
 
 
 def predict(network: nn.Module, tokenizer: Tokenizer, texts: Sequence[str]) -> NDArray[np.float32]:

@@ -28,10 +28,12 @@ NUMBERS: dict[str, tuple[type, float, float]] = {
     "regularisation": (float, 1e-6, 1e6),
     "frozen_layers": (int, 0, 1000),
     "training_tokens": (int, 8, PIECE_LIMIT),
+    "head_boost": (float, 1, 1000),
     "sample": (int, 20, 2**40),
     "seed": (int, 0, 2**31 - 1),
 }
 _EVERY = ("architecture", "preparation", "sample", "seed")
+_TRANSFORMER = ("encoder", "head", "frozen_layers", "training_tokens", "head_boost")
 _NEURAL = ("epochs", "learning_rate", "batch_size", "dropout", "optimiser", "clipping")
 
 
@@ -50,6 +52,8 @@ class Settings:
     """How many of an encoder's lowest layers stay as they are. With any, its embeddings do too."""
     training_tokens: int = PIECE_LIMIT
     """How much of a comment's start an encoder is trained on. All of a comment is scored."""
+    head_boost: float = 1.0
+    """How many times faster than its encoder a head learns, since it starts from nothing."""
     epochs: int = 5
     learning_rate: float = 2e-3
     batch_size: int = 32
@@ -73,7 +77,7 @@ def applicable(architecture: str) -> tuple[str, ...]:
     if architecture == "linear":
         return (*_EVERY, "representation", "vocabulary", "regularisation")
     if architecture == "transformer":
-        return (*_EVERY, "encoder", "head", "frozen_layers", "training_tokens", *_NEURAL)
+        return (*_EVERY, *_TRANSFORMER, *_NEURAL)
     return (*_EVERY, "representation", "vectors", "vocabulary", "activation", *_NEURAL)
 
 

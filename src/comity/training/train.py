@@ -90,6 +90,7 @@ def train(
             optimiser=settings.optimiser,
             seed=settings.seed,
             clipping=settings.clipping,
+            boosts={"head": settings.head_boost},
         )
         epoch = fit(
             network,
