@@ -1,6 +1,7 @@
 """Turning a trained scorer into a model: calibration and thresholds, from validation rows."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -18,7 +19,7 @@ from comity.scoring.text.language import detect_languages
 from comity.scoring.text.steps import TextStep
 from comity.scoring.text.windows import Windows
 
-_TEXTS_AT_ONCE = 500
+_TEXTS_AT_ONCE = 250
 
 
 def uncalibrated_manifest(
@@ -43,15 +44,19 @@ def mostly_english(texts: Sequence[str]) -> bool:
     return languages.count("en") > 0.8 * len(languages)
 
 
-def logits_of(model: Pipeline, texts: Sequence[str]) -> Floats:
+def logits_of(model: Pipeline, texts: Sequence[str], threads: int = 1) -> Floats:
     """Return the uncalibrated logits (texts, labels) of texts as they were sent."""
     batches = (texts[at : at + _TEXTS_AT_ONCE] for at in range(0, len(texts), _TEXTS_AT_ONCE))
-    return np.concatenate([model.logits(model.prepare(batch)) for batch in batches])
+    with ThreadPoolExecutor(threads) as pool:
+        parts = pool.map(lambda batch: model.logits(model.prepare(batch)), batches)
+        return np.concatenate(list(parts))
 
 
-def calibrated(manifest: Manifest, validation: Examples) -> tuple[Manifest, Summary]:
+def calibrated(
+    manifest: Manifest, validation: Examples, threads: int = 1
+) -> tuple[Manifest, Summary]:
     """Return the manifest with calibration and thresholds fitted, and the figures that it gets."""
-    logits = logits_of(Pipeline(manifest), validation.texts)
+    logits = logits_of(Pipeline(manifest), validation.texts, threads)
     columns = zip(validation.targets.T, logits.T, strict=True)
     fits = [fit_sigmoid(truth, column, validation.weights) for truth, column in columns]
     manifest = replace(manifest, calibration=Calibration(*zip(*fits, strict=True)))

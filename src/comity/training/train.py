@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import torch
+
 from comity.examples import Examples
 from comity.metrics.curves import mean_auc
 from comity.metrics.summary import Summary
@@ -42,7 +44,7 @@ class Trained:
 
     def probabilities(self, texts: Sequence[str]) -> Floats:
         model = Pipeline(replace(self.manifest, scorer=self.quickest))
-        return model.calibrate(logits_of(model, texts))
+        return model.calibrate(logits_of(model, texts, torch.get_num_threads()))
 
     @property
     def caption(self) -> str:
@@ -109,7 +111,7 @@ def train(
             scorer = export(network, tokenizer)
     windows = Windows(_WINDOWS[scorer.tokenizer.type])
     manifest = uncalibrated_manifest(training, steps, windows, on_gpu or scorer)
-    manifest, summary = calibrated(manifest, validation)
+    manifest, summary = calibrated(manifest, validation, torch.get_num_threads())
     record = settings.in_use() | {"training_rows": len(training), "epoch_kept": epoch}
     if settings.vectors:  # A model is shared; the layout of its maker's disk should not be.
         record["vectors"] = Path(settings.vectors).name
