@@ -25,7 +25,7 @@ def previous_logits(recipe: Recipe) -> Floats:
     than this teacher's, are read only by its cheap screen."""
     rows, manifest = pool(recipe), read_folder(recipe.previous)
     jigsaw = (rows.source == "jigsaw").to_numpy()
-    screen = Pipeline(replace(manifest, scorer=_cascade(recipe).cheap))
+    screen = Pipeline(replace(manifest, scorer=_cascade(recipe).cheap, blame_weights=()))
     scores = np.empty((len(rows), len(LABELS)), np.float32)
     scores[jigsaw] = Classifier(recipe.previous).predict_proba(rows.text[jigsaw])
     scores[~jigsaw] = screen.calibrate(logits_of(screen, rows.text[~jigsaw].tolist()))

@@ -30,6 +30,7 @@ def edit(folder, **changes):
         (lambda folder: edit(folder, thresholds=[0.5]), "thresholds"),
         (lambda folder: edit(folder, scorer={"type": "vote"}), "'vote', not one of network"),
         (lambda folder: edit(folder, windows={"type": "sliding", "size": 0}), "size is 0"),
+        (lambda folder: edit(folder, blame_weights=[1, 1, 1]), "one for each network"),
         (lambda folder: edit(folder, format=99), "upgrade"),
     ],
 )

@@ -8,7 +8,7 @@ import numpy as np
 
 from comity.scoring.arrays import Floats, sigmoid
 from comity.scoring.correction.layer import Correction
-from comity.scoring.scorers import Scorer
+from comity.scoring.scorers import Network, Scorer
 from comity.scoring.text.steps import TextStep
 from comity.scoring.text.windows import Windows
 
@@ -105,8 +105,8 @@ class Manifest:
         self._check_label_counts()
         if not 0 < self.blame_threshold < 1:
             raise ValueError("blame_threshold must be from 0 to 1")
-        if not all(0 < weight < 1e6 for weight in self.blame_weights):
-            raise ValueError("blame_weights must be numbers over 0")
+        if self.blame_weights:
+            self._check_blame_weights()
         actions = [each for preset in self.policies.values() for each in preset.values()]
         if not all(0 < threshold <= 1 for each in actions for threshold in each.values()):
             raise ValueError("a policy's thresholds must be over 0 and at most 1")
@@ -124,6 +124,14 @@ class Manifest:
             labels = correction.labels_after(labels)
         if labels != self.labels or self.scorer.label_count > len(labels):
             raise ValueError(f"the scorer and its corrections must give {len(self.labels)} labels")
+
+    def _check_blame_weights(self) -> None:
+        count = sum(isinstance(each, Network) and each.has_blame for each in self.scorer.walk())
+        weights = self.blame_weights
+        if len(weights) != count or not all(0 < weight < 1e6 for weight in weights):
+            raise ValueError(
+                f"blame_weights must be {count} numbers over 0, one for each network that blames"
+            )
 
     def for_language(self, language: str, *, in_doubt: bool = False) -> Manifest:
         """Return the model that the `language_scorers` entry for a language makes."""
