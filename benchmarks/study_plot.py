@@ -8,7 +8,7 @@ import pandas as pd
 from comity.reports.plots import intervals
 
 DOCS = Path(__file__).parents[1] / "docs"
-PLANS = ["study-seeds.toml", "study-distilbert.toml"]
+PLANS = ["study-seeds.toml", "study-distilbert.toml", "study-bert.toml"]
 LEAST_AUC = 0.97  # The models below would squeeze the others into one spot.
 STYLE = (
     "<style>text { font: 13px sans-serif; fill: #444c55 } .rule { stroke: #e1e5ea }</style>"

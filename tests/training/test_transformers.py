@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 import torch
 import transformers
@@ -8,6 +9,7 @@ from torch.nn.utils import parameters_to_vector
 
 from comity import Classifier, InputError
 from comity.training import loop, train
+from comity.training.export import export
 from comity.training.fidelity import checked_export
 from comity.training.networks.transformer import TransformerNetwork, load_encoder
 from comity.training.settings import settings_from
@@ -152,6 +154,29 @@ def test_the_export_scores_as_trained_at_any_length(monkeypatch, tmp_path, kind,
     trained = loop.predict(network, tokenizer, texts)
     np.testing.assert_allclose(exported.logits(texts), trained, atol=tolerance)
     assert np.isfinite(exported.blame_logits("you idiot")).tolist() == [1, 1, 1, 0, 1, 1, 1, 1, 1]
+
+
+def test_a_layer_with_an_outlier_is_spared_int8_and_the_others_are_not(monkeypatch, tmp_path):
+    monkeypatch.setattr(loop, "_has_bf16", lambda: False)
+    network, tokenizer = tiny_network("bert", tmp_path)
+    layer, seen = network.encoder.encoder.layer[0], []
+    with layer.intermediate.register_forward_pre_hook(lambda _, states: seen.append(states[0])):
+        loop.predict(network, tokenizer, TEXTS)
+    first_token = seen[0][:, 0].mean(0)
+    with torch.no_grad():  # A neuron that is huge on that token alone, and that nothing reads.
+        layer.intermediate.dense.weight[0] = 5000 * first_token / first_token.square().sum()
+        layer.intermediate.dense.bias[0] = -4000
+        layer.output.dense.weight[:, 0] = 0
+    trained = loop.predict(network, tokenizer, TEXTS)
+    exported = checked_export(network, tokenizer, TEXTS)
+    spared, unspared = (
+        np.abs(each.logits(TEXTS) - trained).mean()
+        for each in (exported, export(network, tokenizer))
+    )
+    assert spared < unspared / 3
+    weights = {each.name for each in onnx.load_from_string(exported.onnx).graph.initializer}
+    assert "encoder.encoder.layer.0.output.dense.weight.T" in weights
+    assert "encoder.encoder.layer.1.output.dense.weight.T_quantized" in weights
 
 
 def test_an_export_that_drifts_only_on_long_rows_is_refused(tmp_path):

@@ -4,6 +4,7 @@ import io
 import logging
 import tempfile
 import warnings
+from collections.abc import Collection
 from pathlib import Path
 
 import onnx
@@ -85,13 +86,16 @@ def _transpose(tensor: onnx.TensorProto) -> None:
     )
 
 
-def quantised(exported: Network) -> Network:
-    """Return the network with a byte for each of the weights that can bear it."""
+def quantised(exported: Network, spared: Collection[str] = ()) -> Network:
+    """Return the network with a byte for each weight, but for the heads and `spared` modules."""
     if not (operators := _INT8.get(exported.tokenizer.type)):
         return exported
     model = onnx.load_from_string(exported.onnx)
-    outside_encoder = [
-        node.name for node in model.graph.node if node.name.startswith(("/head", "/blamer"))
+    spared_weights = {f"{module}.weight{_TRANSPOSED}" for module in spared}
+    in_float = [
+        node.name
+        for node in model.graph.node
+        if node.name.startswith(("/head", "/blamer")) or spared_weights.intersection(node.input)
     ]
     logging.disable(logging.WARNING)  # It advises a step of pre-processing that is not needed.
     try:
@@ -100,9 +104,7 @@ def quantised(exported: Network) -> Network:
                 model,
                 Path(folder, "int8.onnx"),
                 op_types_to_quantize=list(operators),
-                nodes_to_exclude=[
-                    name + end for name in outside_encoder for end in ("", "_MatMul")
-                ],
+                nodes_to_exclude=[name + end for name in in_float for end in ("", "_MatMul")],
                 per_channel=True,
                 reduce_range=True,  # Processors without VNNI overflow on the full range.
                 weight_type=QuantType.QInt8,

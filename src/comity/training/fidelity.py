@@ -11,15 +11,16 @@ import torch
 from torch import nn
 
 from comity.errors import InputError
-from comity.scoring.arrays import Floats, sigmoid
+from comity.scoring.arrays import Floats
 from comity.scoring.scorers import Network
 from comity.scoring.tokenizers.sequences import SequenceTokenizer
 from comity.training.export import export, quantised
+from comity.training.outliers import watching_for_outliers
 
 _TOKENIZER_ROWS, _NETWORK_ROWS = 300, 12
 _STRAY_SHARE = 0.01  # A stray control character may be split another way, which does no harm.
 _LOGIT_TOLERANCE = 1e-3
-_INT8_TOLERANCE = 0.03  # The mean change in a probability.
+_INT8_TOLERANCE = 0.2  # The mean change in a logit. Probabilities near 0 would hide theirs.
 
 
 def check_tokenizer(
@@ -44,7 +45,8 @@ def checked_export(
     some = [text[:most] for text in _spread(texts, _NETWORK_ROWS)]
     some.append(" ".join([some[-1]] * tokenizer.limit)[:most])
     exported = export(network, tokenizer, int8=False)
-    expected = np.array([_own_logits(network, tokenizer, text) for text in some])
+    with watching_for_outliers(network) as with_outliers:
+        expected = np.array([_own_logits(network, tokenizer, text) for text in some])
     try:
         gaps = np.abs(exported.logits(some) - expected).max(axis=1)
     except Exception:  # The runtime's errors have no common base.
@@ -57,8 +59,8 @@ def checked_export(
         )
     if not int8:
         return exported
-    smaller = quantised(exported)
-    change = np.abs(sigmoid(smaller.logits(some)) - sigmoid(expected)).mean()
+    smaller = quantised(exported, spared=with_outliers)
+    change = np.abs(smaller.logits(some) - expected).mean()
     return smaller if change <= _INT8_TOLERANCE else exported
 
 
