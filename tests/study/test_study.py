@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+import torch
 
 from comity import Classifier
 from comity.study import runner
@@ -109,7 +110,11 @@ def test_a_run_goes_on_from_its_last_epoch(study, monkeypatch):
     )
     study(plan, code=130)
     shares.clear()
+    path = next(Path("out").rglob("checkpoint*.pt"))
+    *stored, seconds = torch.load(path)
+    torch.save((*stored, seconds + 1000), path)
     study(plan)
+    assert seconds > 0 and float(read_csv("out/results.csv")[0]["seconds"]) > 1000
     assert 0.5 < shares[0] < 0.6 and not list(Path("out").rglob("checkpoint*"))
 
 

@@ -16,6 +16,7 @@ from comity.scoring.arrays import Floats
 from comity.scoring.classifier import Classifier
 from comity.study.plan import Run
 from comity.study.store import REVISION, Outcome, RunFolder, digest, outdated_note
+from comity.training.checkpoints import seconds_spent
 from comity.training.settings import Settings
 from comity.training.splits import divide, fold_numbers, hold_out, sample
 from comity.training.train import train
@@ -76,7 +77,7 @@ class Runner:
         best: Any = max(
             trials, key=lambda trial: np.nan_to_num(trial["auc"]), default={"changes": {}}
         )
-        start = time.perf_counter()
+        start = time.perf_counter() - seconds_spent(folder.checkpoint)
         trained = train(
             replace(run.settings, **best["changes"]),
             self._training,

@@ -2,7 +2,7 @@
 
 import math
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
@@ -26,6 +26,16 @@ class Progress:
     """How many of the next epoch's are finished."""
     random_state: Tensor | None = None
     """As those steps left it, so that dropout goes on as if nothing had stopped."""
+    seconds: float = 0.0
+    """What all that took, over every start."""
+
+
+def seconds_spent(path: Path) -> float:
+    """Return how long the training in a checkpoint took, or 0 if there is none."""
+    if not path.exists():
+        return 0.0
+    _, _, *progress = torch.load(path, map_location="cpu", mmap=True)
+    return Progress(*progress).seconds
 
 
 class Checkpoint:
@@ -34,6 +44,7 @@ class Checkpoint:
     def __init__(self, path: Path | None, network: nn.Module, optimiser: torch.optim.Optimizer):
         self._path, self._network, self._optimiser = path, network, optimiser
         self._saved_at = time.monotonic()
+        self._begun_at = self._saved_at - (seconds_spent(path) if path else 0)
 
     def restore(self) -> Progress:
         if not (self._path and self._path.exists()):
@@ -49,6 +60,7 @@ class Checkpoint:
 
     def save(self, progress: Progress) -> None:
         if self._path:
+            progress = replace(progress, seconds=time.monotonic() - self._begun_at)
             state = self._network.state_dict(), self._optimiser.state_dict()
             with replacing(self._path) as draft, draft.open("wb") as file:
                 torch.save((*state, *vars(progress).values()), file)
