@@ -7,7 +7,7 @@ import torch
 from comity import Classifier
 from comity.study import runner
 from comity.study.plan import read_plan
-from comity.study.store import RunFolder
+from comity.study.store import RunFolder, outdated_note
 from comity.training.train import Trained
 from samples import labelled_rows, read_csv, write_csv
 
@@ -94,6 +94,13 @@ def test_a_run_by_an_earlier_method_opens_with_a_note_and_is_no_repeat(study):
     assert ["only normalised" in row["note"] for row in rows] == [True, False, False, False]
     assert "only normalised" in Path("out/report.html").read_text()
     assert [pair["seeds"] for pair in read_csv("out/comparisons.csv")] == ["1", "1"]
+
+
+def test_only_a_transformer_from_before_the_mended_export_gets_a_note(tmp_path):
+    (plan := tmp_path / "plan.toml").write_text('[[runs]]\narchitecture = ["transformer", "cnn"]')
+    transformer, cnn = read_plan(str(plan), {}).runs
+    assert "int8" in outdated_note(transformer, {"revision": 2})
+    assert outdated_note(transformer, {"revision": 3}) == outdated_note(cnn, {"revision": 2}) == ""
 
 
 def test_a_run_goes_on_from_its_last_epoch(study, monkeypatch):

@@ -17,12 +17,15 @@ from comity.study.plan import Run
 from comity.training.settings import Settings
 
 FORMAT = 1
-REVISION = 2
-"""Of the training methods. A result that names none is of the first."""
-_REVISED = {
-    ("preparation", "robust"): "robust only normalised text",
-    ("representation", "word2vec"): "gensim learned the word2vec vectors",
-    ("head", "stacked"): "stacked lacked DistilBERT's and XLNet's dense layer",
+REVISION = 3
+"""Of the methods. A result that names none is of the first."""
+_CHANGED_IN = {
+    2: {
+        ("preparation", "robust"): "robust only normalised text",
+        ("representation", "word2vec"): "gensim learned the word2vec vectors",
+        ("head", "stacked"): "stacked lacked DistilBERT's and XLNet's dense layer",
+    },
+    3: {("architecture", "transformer"): "the int8 export could lower a transformer's scores"},
 }
 
 
@@ -45,15 +48,17 @@ def digest(rows: Examples) -> str:
     return content.hexdigest()
 
 
-def _revisions(run: Run) -> list[str]:
-    """Return how the run's settings were carried out before `REVISION`, where that differs."""
+def _changed(run: Run, revision: int) -> list[str]:
+    """Return how the run's settings were carried out before a revision, where that differs."""
     used = [(run.settings.in_use() | changes).items() for changes in run.trials() or [{}]]
-    return [was for setting, was in _REVISED.items() if any(setting in each for each in used)]
+    changes = _CHANGED_IN[revision].items()
+    return [was for setting, was in changes if any(setting in each for each in used)]
 
 
 def outdated_note(run: Run, record: dict[str, Any]) -> str:
     """Return a warning if today's training would not give this stored result, or else ""."""
-    if "revision" in record or not (before := " and ".join(_revisions(run))):
+    later = range(record.get("revision", 1) + 1, REVISION + 1)
+    if not (before := " and ".join(was for revision in later for was in _changed(run, revision))):
         return ""
     return f"may date from when {before}; delete its folder in runs/ to train it again"
 
@@ -78,8 +83,8 @@ class RunFolder:
         words = re.sub(r"[^\w.-]+", "_", " ".join(run.name.split()[:3]))
         self.path = study / "runs" / f"{words}_{hashlib.sha256(key.encode()).hexdigest()[:8]}"
         self.model = self.path / "model"
-        # Half a run by an earlier method cannot be finished by today's.
-        self.checkpoint = self.path / f"checkpoint{REVISION if _revisions(run) else ''}.pt"
+        # Half a run by the first training methods cannot be finished by today's.
+        self.checkpoint = self.path / ("checkpoint2.pt" if _changed(run, 2) else "checkpoint.pt")
 
     def read(self, name: str) -> dict[str, Any] | None:
         """Return a stored result, or None if it has yet to be made."""
