@@ -51,8 +51,8 @@ def digest(rows: Examples) -> str:
 def _changed(run: Run, revision: int) -> list[str]:
     """Return how the run's settings were carried out before a revision, where that differs."""
     used = [(run.settings.in_use() | changes).items() for changes in run.trials() or [{}]]
-    changes = _CHANGED_IN[revision].items()
-    return [was for setting, was in changes if any(setting in each for each in used)]
+    revised = _CHANGED_IN[revision].items()
+    return [was for setting, was in revised if any(setting in each for each in used)]
 
 
 def outdated_note(run: Run, record: dict[str, Any]) -> str:

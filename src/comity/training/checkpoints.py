@@ -43,16 +43,17 @@ class Checkpoint:
 
     def __init__(self, path: Path | None, network: nn.Module, optimiser: torch.optim.Optimizer):
         self._path, self._network, self._optimiser = path, network, optimiser
-        self._saved_at = time.monotonic()
-        self._begun_at = self._saved_at - (seconds_spent(path) if path else 0)
+        self._begun_at = self._saved_at = time.monotonic()
 
     def restore(self) -> Progress:
         if not (self._path and self._path.exists()):
             return Progress()
-        weights, moments, *progress = torch.load(self._path, map_location="cpu")
+        weights, moments, *fields = torch.load(self._path, map_location="cpu")
         self._network.load_state_dict(weights)
         self._optimiser.load_state_dict(moments)
-        return Progress(*progress)
+        progress = Progress(*fields)
+        self._begun_at = self._saved_at - progress.seconds
+        return progress
 
     @property
     def is_due(self) -> bool:
