@@ -1,7 +1,7 @@
 """Finding the linear layers whose input int8 would ruin.
 
 An int8 product rounds its whole input to 256 levels. In a few of BERT's layers one token has a
-value hundreds of times the others', so that most of theirs round to zero.
+value so far above the others' that much of theirs is rounded away.
 """
 
 from collections import defaultdict
