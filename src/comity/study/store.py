@@ -17,8 +17,6 @@ from comity.study.plan import Run
 from comity.training.settings import Settings
 
 FORMAT = 1
-REVISION = 3
-"""Of the methods. A result that names none is of the first."""
 _CHANGED_IN = {
     2: {
         ("preparation", "robust"): "robust only normalised text",
@@ -27,6 +25,8 @@ _CHANGED_IN = {
     },
     3: {("architecture", "transformer"): "the int8 export could lower a transformer's scores"},
 }
+REVISION = max(_CHANGED_IN)
+"""Of the methods. A result that names none is of the first."""
 
 
 @dataclass(frozen=True)
