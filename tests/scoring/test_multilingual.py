@@ -98,6 +98,8 @@ def test_abuse_is_flagged_and_masked_and_thanks_are_allowed(default, language):
         "Lern erst mal lesen, du A r s c h l o c h",
         "Твоё мнение тут не нужно, му\u200bдaк",
         "没有人问你，傻 逼",
+        "Good point! 死ね",
+        "I have read the whole thread and all I can say is 병신 and that is the end of it",
         "Nessuno ti ha chiesto niente, <b>co</b>glione",
     ],
 )

@@ -66,6 +66,8 @@ def model(foreign):
         f"{ARABIC} you are a complete moron and everyone knows it",
         f"{ENGLISH} Eres un pendejo y todos lo saben.",
         f"{ENGLISH * 5} Eres un pendejo y todos lo saben. {ENGLISH * 5}",
+        f"{ENGLISH} 白痴",
+        f"{ENGLISH * 5} and you are a白痴as we all know. {ENGLISH * 5}",
     ],
 )
 def test_abuse_counts_in_whichever_language_it_is(model, text):
@@ -80,6 +82,24 @@ def test_plain_english_never_reaches_the_other_scorer(model, foreign):
 def test_of_long_english_text_only_the_foreign_sentence_is_read_again(model, foreign):
     model.probabilities([f"{ENGLISH} " * 9 + "Nos vemos mañana en la casa. " + ENGLISH])
     assert foreign.read == ["nos vemos mañana en la casa."]
+
+
+@pytest.mark.parametrize(
+    ("aside", "read"),
+    [
+        ("寿司", ["寿司"]),
+        ("шум", ["шум"]),
+        ("نور", ["نور"]),
+        ("lоѕеr", []),
+        ("¯\\_(ツ)_/¯", []),
+        ("θ = 5 μm", []),
+    ],
+)
+def test_a_word_of_another_script_is_read_alone_but_no_disguise_or_symbol(
+    model, foreign, aside, read
+):
+    found = model.assess([f"{ENGLISH} My brother wrote {aside} on the wall."])
+    assert (found.languages, foreign.read) == (["en"], read)
 
 
 @pytest.mark.parametrize("hint", ["en", "es", "ru", "fi"])
@@ -112,6 +132,7 @@ def test_a_low_score_counts_for_less_when_the_language_is_in_doubt(model):
         ("Слушай, ты П Р И Д У Р О К, вот и всё", ["П Р И Д У Р О К"]),
         ("Mira, tú no vales nada para nosotros", ["no vales nada"]),
         (f"You moron, I told you twice. {SPANISH} Pendejo.", ["moron", "Pendejo"]),
+        (f"{ENGLISH} 白痴", ["白痴"]),
         (SPANISH, []),
     ],
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,6 +10,10 @@ from comity.scoring.text.language import Detection, detect
 
 _SHORT, _LONG = 120, 400
 _BETWEEN_SENTENCES = re.compile(r"[.!?]\s|\n")
+_ALPHABETS, _EAST_ASIAN = r"\u0370-\u1cff", r"\u3040-\ud7ff\uff66-\uffdc"
+# A word of an alphabet must be whole, since a few such letters in a Latin word are a disguise.
+_OTHER_WORD = rf"(?:[{_EAST_ASIAN}]++|(?<![\w{_ALPHABETS}])[{_ALPHABETS}]++(?!\w))"
+_OTHER_SCRIPT = rf"{_OTHER_WORD}(?:[^\w{_ALPHABETS}{_EAST_ASIAN}]++{_OTHER_WORD})*+"
 
 
 class Route(NamedTuple):
@@ -51,7 +55,25 @@ def readings(
             chosen[OWN] += whole
             parts = _foreign_parts(row, text, of_english=False)
             chosen[Route(named, in_doubt=parts != whole)] += parts
+    for language, reading in _other_scripts(texts, found):
+        if language in routed:
+            chosen[Route(language, in_doubt=True)].append(reading)
     return chosen
+
+
+def _other_scripts(texts: Sequence[str], found: Detection) -> Iterator[tuple[str, Reading]]:
+    """Return each stretch of another script in the English texts, with its language.
+
+    A curse of two characters is too little to cast doubt on an English sentence.
+    """
+    stretches = [
+        (row, *stretch.span())
+        for row, (text, named) in enumerate(zip(texts, found.languages, strict=True))
+        if named == "en" and not text.isascii()
+        for stretch in re.finditer(_OTHER_SCRIPT, text)
+    ]
+    alone = detect([texts[row][start:end] for row, start, end in stretches])
+    return zip(alone.languages, stretches, strict=True)
 
 
 def _foreign_parts(row: int, text: str, *, of_english: bool) -> list[Reading]:
