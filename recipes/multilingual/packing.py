@@ -52,6 +52,7 @@ def packed(recipe: Recipe) -> Network:
         tuned.encoder.set_input_embeddings(
             PackedVectors(table, settings["numbers_a_byte"], recipe.seed)
         )
+        # Not `checked_export`: sparing the layers with outliers would gain next to nothing here.
         return export(tuned, tokenizer).onnx
 
     path = recipe.file("multilingual.onnx", lambda path: path.write_bytes(onnx()))

@@ -6,7 +6,7 @@ from comity.scoring.inputs import MAX_CHARACTERS
 from comity.scoring.policy.rules import Policy
 from comity.scoring.results import Result, Span, Verdicts
 
-__version__ = "0.4.1"
+__version__ = "0.4.2"
 __all__ = [
     "MAX_CHARACTERS",
     "Classifier",
